@@ -71,6 +71,7 @@ pub use sfn_asl::WorkflowType;
 #[cfg(feature = "bundle")]
 pub use sfn_codegen::bundle::BundleError;
 pub use sfn_macros::{Shape, TaskError, sfn_workflow};
+pub use sfn_reflect::Shape;
 #[cfg(feature = "lambda")]
 pub use sfn_runtime::lambda;
 pub use sfn_runtime::{
@@ -78,7 +79,6 @@ pub use sfn_runtime::{
     ObjectStore, PathMiss, Run, RunError, RunErrorKind, Services, Task, TaskError, TaskFuture,
     Tasks, Test, TestRun, UnknownToken, Upload, Value, Workflow, WorkflowRun, event, value,
 };
-pub use sfn_shape::Shape;
 #[cfg(feature = "report")]
 pub use sfn_view::Trace;
 
@@ -86,5 +86,9 @@ pub use sfn_view::Trace;
 pub mod __private {
     pub use sfn_asl as asl;
     pub use sfn_runtime::generated::*;
-    pub use sfn_shape as shape;
+
+    pub mod shape {
+        pub use sfn_reflect::*;
+        pub use sfn_shape::*;
+    }
 }

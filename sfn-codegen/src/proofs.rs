@@ -122,7 +122,7 @@ fn shape(name: TypeName, types: &[&syn::Type], krate: &TokenStream) -> TokenStre
     match name {
         TypeName::Declared(number, view) => {
             let (ty, view) = (types[number], variant(&view));
-            quote_spanned!(ty.span()=> #private::shape::Type::of::<#ty>(#private::shape::View::#view))
+            quote_spanned!(ty.span()=> #private::shape::type_of::<#ty>(#private::shape::View::#view))
         }
         TypeName::Builtin(builtin) => {
             let builtin = variant(&builtin);

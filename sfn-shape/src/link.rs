@@ -2,7 +2,7 @@
 
 use core::{fmt, marker::PhantomData};
 
-use crate::{Kind, Node, View};
+use crate::{Kind, Node, Strings, View};
 
 /// A reference to a shape: one node for what is written, and one for what is read.
 ///
@@ -27,6 +27,10 @@ impl<'a> Link<'a> {
     pub const NEVER: Self = Self::new(&Node::new(2, Kind::Union(&[])));
     /// `null`.
     pub const NULL: Self = Self::new(&Node::new(3, Kind::Null));
+    /// Both booleans.
+    pub const BOOLEAN: Self = Self::new(&Node::named(4, "bool", "", Kind::Boolean(None)));
+    /// Every string.
+    pub const STRING: Self = Self::new(&Node::named(5, "String", "", Kind::String(Strings::All)));
 
     /// Links to `node`, without reading it.
     pub const fn new(node: &'a Node<'a>) -> Self {
@@ -46,7 +50,7 @@ impl<'a> Link<'a> {
         }
     }
 
-    /// What is left of a field's `shape` once serde skips its `None`, given [`Shape::SOME`](crate::Shape::SOME).
+    /// What is left of a field's `shape` once serde skips its `None`, given `Shape::SOME`.
     #[doc(hidden)]
     pub const fn without_none(shape: Self, some: Option<Self>) -> Self {
         match some {

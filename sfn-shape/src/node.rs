@@ -57,6 +57,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Stands for the enclosing [`recursive`](Self::recursive) node with this `id`.
+    #[doc(hidden)]
+    pub const fn back_reference(id: u64) -> Self {
+        Self {
+            role: Role::BackReference,
+            ..Self::new(id, Kind::Any)
+        }
+    }
+
     /// Marks a generic type that holds back-references to itself.
     #[doc(hidden)]
     #[must_use]

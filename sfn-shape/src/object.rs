@@ -1,6 +1,6 @@
 //! The shape of JSON objects.
 
-use crate::{Link, Name, Shape};
+use crate::{Link, Name};
 
 /// Objects: a struct, a map, or both at once.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,7 @@ pub enum Presence {
 }
 
 impl Presence {
-    /// Whether serde needs a field that has no default, given its type's [`Shape::SOME`].
+    /// Whether serde needs a field that has no default, given its type's `Shape::SOME`.
     #[doc(hidden)]
     pub const fn by_type(some: Option<Link<'_>>) -> Self {
         if some.is_some() {
@@ -108,13 +108,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// A field that is always there, with the shape of `T`.
-    pub const fn required<T: Shape + ?Sized>(name: &'a str) -> Self {
-        Self::new(name, T::SHAPE, Presence::Always)
-    }
-
-    /// A field that may be absent, with the shape of `T`.
-    pub const fn optional<T: Shape + ?Sized>(name: &'a str) -> Self {
-        Self::new(name, T::SHAPE, Presence::Sometimes)
+    /// A field that is always there.
+    pub const fn required(name: &'a str, shape: Link<'a>) -> Self {
+        Self::new(name, shape, Presence::Always)
     }
 }

@@ -1,7 +1,7 @@
 //! Walking a shape.
 
 use crate::node::Role;
-use crate::{Field, Kind, Link, Node, Presence, Shape};
+use crate::{Field, Kind, Link, Node, Presence};
 
 /// Which side of a type's JSON is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,11 +38,6 @@ pub struct Type<'a> {
 impl<'a> Type<'a> {
     /// Any JSON value.
     pub const ANY: Self = Self::new(Link::ANY, View::Serialized);
-
-    /// The shape of a Rust type.
-    pub const fn of<T: Shape + ?Sized>(view: View) -> Self {
-        Self::new(T::SHAPE, view)
-    }
 
     /// The shape behind `link`.
     pub const fn new(link: Link<'a>, view: View) -> Self {

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sfn::Shape;
 use sfn_codegen::schema::{Arena, Schema, json_schema};
+use sfn_reflect::type_of;
 use sfn_shape::{Type, View};
 
 use super::values::{generate, mutate};
@@ -61,8 +62,8 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + Shape> Sample<T> {
     pub(super) fn verify(&self) {
         let mut rng = Rng::with_seed(1);
         let (read, written) = (
-            Type::of::<T>(View::Deserialized),
-            Type::of::<T>(View::Serialized),
+            type_of::<T>(View::Deserialized),
+            type_of::<T>(View::Serialized),
         );
         let inputs = with_near_misses(&mut rng, read);
         let outputs = self.serde_accepts_what_the_shape_does(&inputs);
@@ -72,7 +73,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + Shape> Sample<T> {
         for (ty, values) in [
             (read, &inputs),
             (written, &outputs),
-            (Type::of::<T>(View::External), &outputs),
+            (type_of::<T>(View::External), &outputs),
         ] {
             let schema = json_schema(ty).to_value();
             assert_eq!(loaded_disagreement(ty, &schema, values), None, "{schema}");
@@ -115,7 +116,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + Shape> Sample<T> {
     fn serde_accepts_what_the_shape_does(&self, inputs: &[Value]) -> Vec<Value> {
         let mut outputs = Vec::new();
         for input in inputs {
-            let fits = Type::of::<T>(View::Deserialized).check(input);
+            let fits = type_of::<T>(View::Deserialized).check(input);
             match serde_json::from_str::<T>(&input.to_string()) {
                 Ok(value) => {
                     assert!(

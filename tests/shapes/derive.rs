@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 use serde::Serialize;
 use serde_json::{Value, json};
 use sfn::Shape;
+use sfn_reflect::type_of;
 use sfn_shape::{Kind, Presence, Type, View};
 
 const fn field(ty: Type<'static>, index: usize) -> Type<'static> {
@@ -19,7 +20,7 @@ const fn field(ty: Type<'static>, index: usize) -> Type<'static> {
 }
 
 fn refusal<T: Shape>(view: View, value: &Value) -> Option<String> {
-    Type::of::<T>(view)
+    type_of::<T>(view)
         .check(value)
         .err()
         .map(|mismatch| mismatch.to_string())
@@ -45,7 +46,7 @@ struct Order {
 fn presence_depends_on_the_view() {
     use Presence::{Always, Sometimes, Usually};
     let presences = |view| {
-        let ty = Type::of::<Order>(view);
+        let ty = type_of::<Order>(view);
         let Kind::Object(object) = ty.kind() else {
             panic!("not an object")
         };
@@ -84,7 +85,7 @@ fn external_data_loses_its_optional_nulls() {
         ..Order::default()
     };
     let order = sfn::Value::from_typed(&Some(order)).unwrap();
-    let ty = Type::of::<Option<Order>>(View::External);
+    let ty = type_of::<Option<Order>>(View::External);
     let pruned = ty.without_optional_nulls(&order).unwrap();
     assert_eq!(
         pruned.to_string(),
@@ -92,7 +93,7 @@ fn external_data_loses_its_optional_nulls() {
     );
     assert_eq!(ty.without_optional_nulls(&pruned), None);
     assert_eq!(
-        Type::of::<Option<Order>>(View::Serialized).without_optional_nulls(&order),
+        type_of::<Option<Order>>(View::Serialized).without_optional_nulls(&order),
         None
     );
 }
@@ -176,7 +177,7 @@ fn cycles_can_be_walked_in_constants() {
         again: Box<Self>,
         target: Box<T>,
     }
-    const NAME: &str = field(field(field(Type::of::<Folder>(View::Serialized), 0), 0), 1).name();
+    const NAME: &str = field(field(field(type_of::<Folder>(View::Serialized), 0), 0), 1).name();
     assert_eq!(NAME, "Folder");
 }
 

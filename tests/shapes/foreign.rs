@@ -6,13 +6,14 @@ use std::time::{Duration, SystemTime};
 use serde::Serialize;
 use sfn::Shape;
 use sfn_codegen::schema::json_schema;
-use sfn_shape::{Type, View};
+use sfn_reflect::type_of;
+use sfn_shape::View;
 
 /// Asserts that the value has its type's shape, format of strings included.
 #[track_caller]
 fn assert_fits<T: Serialize + Shape>(value: T) {
     let (ty, json) = (
-        Type::of::<T>(View::Serialized),
+        type_of::<T>(View::Serialized),
         serde_json::to_value(value).unwrap(),
     );
     assert_eq!(ty.check(&json), Ok(()), "{json}");

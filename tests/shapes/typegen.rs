@@ -4,7 +4,8 @@ use fastrand::Rng;
 use serde_json::Value;
 use sfn_codegen::schema::{Arena, Schema};
 use sfn_codegen::typegen::Types;
-use sfn_shape::{Type, View};
+use sfn_reflect::type_of;
+use sfn_shape::View;
 
 use super::order;
 use super::values::{generate, mutate};
@@ -40,7 +41,7 @@ fn the_types_hold_what_the_schema_does() {
     let loaded = Schema::load(&arena, &schema())
         .unwrap()
         .view(View::External);
-    let derived = Type::of::<order::Order>(View::External);
+    let derived = type_of::<order::Order>(View::External);
     let mut rng = Rng::with_seed(1);
     for _ in 0..2000 {
         let mut value = generate(&mut rng, loaded);

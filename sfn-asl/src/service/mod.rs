@@ -9,9 +9,10 @@ mod table;
 pub use errors::Errors;
 pub use grant::{Absent, Grant, On, Parameter, Part, ResourceType};
 
-use sfn_shape::{Link, Shape, Type, View};
+use sfn_shape::{Link, Type, View};
 
 use crate::Pattern;
+use shapes::Shape;
 
 /// An optimized integration, such as `sns:publish`.
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use sfn_shape::{Field, Kind, Link, List, Numbers, Object, Presence, Rest, Shape, Strings};
+use sfn_shape::{Field, Kind, Link, List, Node, Numbers, Object, Presence, Rest, Strings, hash};
 
 use super::conjunction::{Conjunction, Key, Source};
 use super::write::{SIGNED_KEY, UNSIGNED_KEY};
@@ -17,6 +17,18 @@ use super::{ALIASES, ASSUME_PRESENT, Arena, Schema, SchemaError};
 const MAX_DEFINITIONS: usize = 200_000;
 const MAX_ALTERNATIVES: usize = 10_000;
 const MAX_CHOICE_NESTING: usize = 32;
+
+const U64: Link<'static> = Link::new(&integers("u64", 0.0, u64::MAX as f64));
+const I64: Link<'static> = Link::new(&integers("i64", i64::MIN as f64, i64::MAX as f64));
+
+const fn integers(name: &'static str, min: f64, max: f64) -> Node<'static> {
+    Node::named(
+        hash(name),
+        name,
+        "",
+        Kind::Number(Numbers::integers(min, max)),
+    )
+}
 
 /// What `propertyNames` takes for granted.
 static STRING: LazyLock<Value> = LazyLock::new(|| json!({ "type": "string" }));
@@ -365,9 +377,9 @@ impl<'a, 'v> Loader<'a, 'v> {
             return Ok(if closed { Rest::Denied } else { Rest::Ignored });
         }
         let key = match patterns[..] {
-            [UNSIGNED_KEY] if closed => u64::SHAPE,
-            [SIGNED_KEY] if closed => i64::SHAPE,
-            _ if key_schemas.is_empty() => str::SHAPE,
+            [UNSIGNED_KEY] if closed => U64,
+            [SIGNED_KEY] if closed => I64,
+            _ if key_schemas.is_empty() => Link::STRING,
             _ => self.link(key_schemas.into_iter().chain([&*STRING]))?,
         };
         let value = self

@@ -2,9 +2,9 @@
 //!
 //! ```
 //! use sfn_codegen::schema::{Arena, Schema, json_schema};
-//! use sfn_shape::{Kind, Type, View};
+//! use sfn_shape::{Kind, View, prover::Builtin};
 //!
-//! let written = json_schema(Type::of::<Vec<String>>(View::Serialized));
+//! let written = json_schema(Builtin::Strings.ty());
 //! let arena = Arena::new();
 //! let loaded = Schema::load(&arena, written.as_value())?;
 //! assert!(matches!(loaded.view(View::External).kind(), Kind::List(_)));

@@ -1,6 +1,7 @@
 //! [`Value`] as a shape, and as something to hold against shapes.
 
-use sfn_shape::{Data, Json, Link, Opaque, Shape};
+use sfn_reflect::{Opaque, Shape};
+use sfn_shape::{Data, Json, Link};
 
 use super::{Object, Value};
 

@@ -1,6 +1,6 @@
 //! The types that ASL itself gives and takes.
 
-use crate::{Field, Kind, Link, List, Node, Numbers, Object, Shape, Strings, Type, View, hash};
+use crate::{Field, Kind, Link, List, Node, Numbers, Object, Strings, Type, View, hash};
 
 /// A type that no user declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,11 +51,11 @@ const INTEGER: Link<'static> = link!(Kind::Number(Numbers::INTEGERS));
 const NUMBER: Link<'static> = link!(Kind::Number(Numbers::ALL));
 const LIST: Link<'static> = link!(Kind::List(List::of(Link::ANY)));
 const NUMBERS: Link<'static> = link!(Kind::List(List::of(NUMBER)));
-const STRINGS: Link<'static> = link!(Kind::List(List::of(str::SHAPE)));
-const OBJECT: Link<'static> = link!(Kind::Object(Object::map(str::SHAPE, Link::ANY)));
+const STRINGS: Link<'static> = link!(Kind::List(List::of(Link::STRING)));
+const OBJECT: Link<'static> = link!(Kind::Object(Object::map(Link::STRING, Link::ANY)));
 const ERROR_FIELDS: &[Field<'static>] = &[
-    Field::required::<str>("Error"),
-    Field::required::<str>("Cause"),
+    Field::required("Error", Link::STRING),
+    Field::required("Cause", Link::STRING),
 ];
 
 impl Builtin {
@@ -63,13 +63,13 @@ impl Builtin {
     pub const fn ty(self) -> Type<'static> {
         let link = match self {
             Self::Any => Link::ANY,
-            Self::Boolean => bool::SHAPE,
+            Self::Boolean => Link::BOOLEAN,
             Self::Integer => INTEGER,
             Self::Count => link!(Kind::Number(Numbers::integers(0.0, f64::INFINITY))),
             Self::Number => NUMBER,
-            Self::Comparable => link!(Kind::Union(&[NUMBER, str::SHAPE])),
-            Self::Scalar => link!(Kind::Union(&[NUMBER, str::SHAPE, bool::SHAPE])),
-            Self::String => str::SHAPE,
+            Self::Comparable => link!(Kind::Union(&[NUMBER, Link::STRING])),
+            Self::Scalar => link!(Kind::Union(&[NUMBER, Link::STRING, Link::BOOLEAN])),
+            Self::String => Link::STRING,
             Self::Timestamp => link!(Kind::String(Strings::TIMESTAMP)),
             Self::List => LIST,
             Self::Object => OBJECT,
@@ -77,7 +77,7 @@ impl Builtin {
             Self::Strings => STRINGS,
             Self::Sortable => link!(Kind::Union(&[NUMBERS, STRINGS])),
             Self::Integers => link!(Kind::List(List::of(INTEGER))),
-            Self::Row => link!(Kind::Object(Object::map(str::SHAPE, str::SHAPE))),
+            Self::Row => link!(Kind::Object(Object::map(Link::STRING, Link::STRING))),
             Self::ErrorOutput => link!(Kind::Object(Object::of(ERROR_FIELDS))),
         };
         Type::new(link, View::External)

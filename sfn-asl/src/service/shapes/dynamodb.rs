@@ -1,8 +1,8 @@
 //! Amazon DynamoDB.
 
-use sfn_shape::{Kind, Link, Node, Shape, hash};
+use sfn_shape::{Kind, Link, Node, hash};
 
-use super::{Map, SdkHttpMetadata, SdkResponseMetadata};
+use super::{Map, SdkHttpMetadata, SdkResponseMetadata, Shape};
 use crate::service::Errors;
 
 /// In a request, plain text stands for `{"S": text}`.
@@ -14,7 +14,7 @@ impl Shape for Attribute {
         AttributeValue::SHAPE,
         Link::new(&Node::new(
             Self::ID,
-            Kind::Union(&[AttributeValue::SHAPE, str::SHAPE]),
+            Kind::Union(&[AttributeValue::SHAPE, String::SHAPE]),
         )),
     );
 }

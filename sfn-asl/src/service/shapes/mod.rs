@@ -3,9 +3,18 @@
 //! Members are those of AWS's service models, as botocore publishes them, with the first letter in
 //! upper case. A large structure that workflows rarely use is any JSON.
 
-use std::collections::BTreeMap;
+use std::marker::PhantomData;
 
-use sfn_shape::{Field, Kind, Link, Node, Numbers, Opaque, Presence, Shape, hash};
+use sfn_shape::{Field, Kind, Link, List, Node, Numbers, Object, Presence, hash, mix};
+
+/// The type of a member. This is not the `Shape` that users derive, whose crate has features that
+/// would make Cargo build this one twice.
+pub(super) trait Shape {
+    const ID: u64;
+    const SHAPE: Link<'static>;
+    /// For an `Option`, the shape of what it holds.
+    const SOME: Option<Link<'static>> = None;
+}
 
 /// Declares objects, each as a type that has nothing but its shape.
 ///
@@ -15,7 +24,7 @@ macro_rules! shapes {
     ($($name:ident { $($(#[$mark:ident])? $member:ident: $ty:ty,)* })*) => {$(
         pub(crate) enum $name {}
 
-        impl sfn_shape::Shape for $name {
+        impl $crate::service::shapes::Shape for $name {
             const ID: u64 = sfn_shape::hash(concat!(module_path!(), stringify!($name)));
             const SHAPE: sfn_shape::Link<'static> = {
                 use $crate::service::shapes as helpers;
@@ -43,7 +52,7 @@ macro_rules! words {
     ($($name:ident: $($word:literal)|+;)*) => {$(
         pub(crate) enum $name {}
 
-        impl sfn_shape::Shape for $name {
+        impl $crate::service::shapes::Shape for $name {
             const ID: u64 = sfn_shape::hash(concat!(module_path!(), stringify!($name)));
             const SHAPE: sfn_shape::Link<'static> = {
                 use sfn_shape::{Kind, Link, Name, Node, Strings};
@@ -70,7 +79,7 @@ pub(super) mod states;
 const fn member<T: Shape>(name: &'static str) -> Field<'static> {
     match T::SOME {
         Some(present) => Field::new(name, Link::split(present, T::SHAPE), Presence::Usually),
-        None => Field::required::<T>(name),
+        None => Field::required(name, T::SHAPE),
     }
 }
 
@@ -81,7 +90,56 @@ const fn guarded(field: Field<'static>) -> Field<'static> {
     }
 }
 
-type Map<T> = BTreeMap<String, T>;
+impl Shape for String {
+    const ID: u64 = hash("str");
+    const SHAPE: Link<'static> = Link::STRING;
+}
+
+impl Shape for bool {
+    const ID: u64 = hash("bool");
+    const SHAPE: Link<'static> = Link::BOOLEAN;
+}
+
+impl Shape for f64 {
+    const ID: u64 = hash("f64");
+    const SHAPE: Link<'static> = Link::new(&Node::named(
+        Self::ID,
+        "f64",
+        "",
+        Kind::Number(Numbers::ALL),
+    ));
+}
+
+impl<T: Shape> Shape for Option<T> {
+    const ID: u64 = mix(hash("Option"), T::ID);
+    const SHAPE: Link<'static> =
+        Link::new(&Node::new(Self::ID, Kind::Union(&[T::SHAPE, Link::NULL])));
+    const SOME: Option<Link<'static>> = Some(T::SHAPE);
+}
+
+impl<T: Shape> Shape for Vec<T> {
+    const ID: u64 = mix(hash("[]"), T::ID);
+    const SHAPE: Link<'static> = Link::new(&Node::new(Self::ID, Kind::List(List::of(T::SHAPE))));
+}
+
+/// An object with any keys.
+struct Map<T>(PhantomData<T>);
+
+impl<T: Shape> Shape for Map<T> {
+    const ID: u64 = mix(hash("Map"), T::ID);
+    const SHAPE: Link<'static> = Link::new(&Node::new(
+        Self::ID,
+        Kind::Object(Object::map(Link::STRING, T::SHAPE)),
+    ));
+}
+
+/// Any JSON.
+enum Opaque {}
+
+impl Shape for Opaque {
+    const ID: u64 = hash("Opaque");
+    const SHAPE: Link<'static> = Link::ANY;
+}
 
 /// A point in time. AWS gives milliseconds in some results and text in others.
 type Date = Opaque;
@@ -102,9 +160,9 @@ impl Shape for Body {
     const SHAPE: Link<'static> = Link::new(&Node::new(
         Self::ID,
         Kind::Union(&[
-            str::SHAPE,
+            String::SHAPE,
             <Map<Opaque>>::SHAPE,
-            <[Opaque]>::SHAPE,
+            <Vec<Opaque>>::SHAPE,
             f64::SHAPE,
             bool::SHAPE,
         ]),

@@ -13,9 +13,9 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, RwLock};
 use std::time::{Duration, SystemTime};
 
-use crate::{
-    Field, Kind, Link, List, Name, Node, Numbers, Object, Rest, Shape, Strings, hash, mix,
-};
+use sfn_shape::{Field, Kind, Link, List, Name, Node, Numbers, Object, Rest, Strings, hash, mix};
+
+use crate::Shape;
 
 pub(super) const fn format(name: &'static str) -> Kind<'static> {
     Kind::String(Strings::Format(Name::new(name)))
@@ -29,10 +29,8 @@ const fn closed(fields: &'static [Field<'static>]) -> Kind<'static> {
 }
 
 leaf! {
-    bool as "bool" => Kind::Boolean(None);
     f32 as "f32" => Kind::Number(Numbers::ALL);
     f64 as "f64" => Kind::Number(Numbers::ALL);
-    str as "String" => Kind::String(Strings::All);
     char as "char" => format("char");
     IpAddr as "IpAddr" => format("ip");
     Ipv4Addr as "Ipv4Addr" => format("ipv4");
@@ -40,10 +38,10 @@ leaf! {
     SocketAddr as "SocketAddr" => format("socket-address");
     SocketAddrV4 as "SocketAddrV4" => format("socket-address-v4");
     SocketAddrV6 as "SocketAddrV6" => format("socket-address-v6");
-    Duration as "Duration" => closed(&[Field::required::<u64>("secs"), Field::required::<u32>("nanos")]);
+    Duration as "Duration" => closed(&[Field::required("secs", u64::SHAPE), Field::required("nanos", u32::SHAPE)]);
     SystemTime as "SystemTime" => closed(&[
-        Field::required::<u64>("secs_since_epoch"),
-        Field::required::<u32>("nanos_since_epoch"),
+        Field::required("secs_since_epoch", u64::SHAPE),
+        Field::required("nanos_since_epoch", u32::SHAPE),
     ]);
 }
 
@@ -100,6 +98,16 @@ same! {
     [T: Shape] RangeInclusive<T> => Range<T>;
 }
 
+impl Shape for bool {
+    const ID: u64 = hash("bool");
+    const SHAPE: Link<'static> = Link::BOOLEAN;
+}
+
+impl Shape for str {
+    const ID: u64 = hash("str");
+    const SHAPE: Link<'static> = Link::STRING;
+}
+
 impl Shape for () {
     const ID: u64 = hash("()");
     const SHAPE: Link<'static> = Link::NULL;
@@ -144,7 +152,10 @@ impl<T: Shape> Shape for Range<T> {
         Self::ID,
         "Range",
         "",
-        closed(&[Field::required::<T>("start"), Field::required::<T>("end")]),
+        closed(&[
+            Field::required("start", T::SHAPE),
+            Field::required("end", T::SHAPE),
+        ]),
     ));
 }
 

@@ -1,4 +1,4 @@
-//! Types of other crates, each behind a feature with the crate's name.
+//! Types of other crates. All but `serde_json` are behind a feature with the crate's name.
 
 #[cfg(feature = "bytes")]
 same! {
@@ -10,7 +10,7 @@ same! {
 mod chrono_types {
     use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
 
-    use crate::impls::standard::format;
+    use crate::standard::format;
 
     same! {
         [Z: TimeZone] DateTime<Z> => crate::Timestamp;
@@ -31,7 +31,7 @@ same! {
 
 #[cfg(feature = "jiff")]
 mod jiff_types {
-    use crate::impls::standard::format;
+    use crate::standard::format;
 
     same! {
         [] jiff::Timestamp => crate::Timestamp;
@@ -47,7 +47,6 @@ mod jiff_types {
     }
 }
 
-#[cfg(feature = "serde_json")]
 same! {
     [] serde_json::Value => crate::Opaque;
     [] serde_json::Number => f64;
@@ -56,10 +55,10 @@ same! {
 
 #[cfg(feature = "url")]
 leaf! {
-    url::Url as "Url" => super::standard::format("uri");
+    url::Url as "Url" => crate::standard::format("uri");
 }
 
 #[cfg(feature = "uuid")]
 leaf! {
-    uuid::Uuid as "Uuid" => super::standard::format("uuid");
+    uuid::Uuid as "Uuid" => crate::standard::format("uuid");
 }
