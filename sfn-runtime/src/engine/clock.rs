@@ -17,6 +17,17 @@ pub(crate) struct Clock {
     elapsed_nanos: Counter,
 }
 
+/// A reading of the clock, in nanoseconds since the run began.
+#[derive(Clone, Copy)]
+pub(super) struct Moment(u64);
+
+impl Moment {
+    #[inline]
+    pub(super) fn elapsed(self) -> Duration {
+        Duration::from_nanos(self.0)
+    }
+}
+
 impl Clock {
     pub(crate) fn start(started: Option<SystemTime>) -> Self {
         Self {
@@ -31,8 +42,13 @@ impl Clock {
     }
 
     #[inline]
+    pub(super) fn now(&self) -> Moment {
+        Moment(self.elapsed_nanos.get())
+    }
+
+    #[inline]
     pub(crate) fn elapsed(&self) -> Duration {
-        Duration::from_nanos(self.elapsed_nanos.get())
+        self.now().elapsed()
     }
 
     pub(crate) fn time(&self) -> SystemTime {

@@ -121,6 +121,7 @@ impl<'a> Visit<'a> {
             variables: self.strand.variables.clone(),
             is_forked: true,
             has_siblings: has_siblings || self.strand.has_siblings,
+            runs_one_state: false,
         }
     }
 }

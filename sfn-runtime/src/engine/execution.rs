@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::pin::pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -5,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use sfn_asl::{StateId, WorkflowType, limits};
 
+use super::strand::Begun;
 use super::{Counter, Strand, World};
 use crate::error::{Fallible, Reach, names};
 use crate::eval::context::arn;
@@ -144,10 +146,15 @@ impl<'a> Execution<'a> {
             execution: self,
             is_forked: false,
             has_siblings: self.map_run.is_some(),
+            runs_one_state: start.alone,
             lane,
             variables: start.variables,
         };
-        let states = pin!(strand.run(start.state, self.input.clone(), start.alone));
+        let states = match strand.begin(start.state, Cow::Borrowed(&self.input)) {
+            Begun::Ended(outcome) => return outcome,
+            Begun::Running(states) => states,
+        };
+        let states = pin!(states);
         let outcome = self
             .world
             .clock

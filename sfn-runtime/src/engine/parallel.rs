@@ -1,7 +1,10 @@
+use std::borrow::Cow;
+
 use sfn_asl::StateId;
 
 use super::Visit;
 use super::crew::Crew;
+use super::strand::Begun;
 use crate::Value;
 use crate::error::Fallible;
 use crate::event::EventKind;
@@ -20,10 +23,11 @@ impl Visit<'_> {
         loop {
             let finished = if let Some((index, &start)) = unstarted.next() {
                 let tag = self.new_tag(index);
-                let branch =
-                    self.fork(&tag, branches.len() > 1)
-                        .run(start, arguments.clone(), false);
-                crew.start(tag, branch).await
+                let branch = self.fork(&tag, branches.len() > 1);
+                match branch.begin(start, Cow::Borrowed(arguments)) {
+                    Begun::Ended(outcome) => Some((tag, outcome)),
+                    Begun::Running(branch) => crew.start(tag, branch).await,
+                }
             } else if crew.len() > 0 {
                 crew.next().await
             } else {

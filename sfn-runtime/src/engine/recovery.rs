@@ -1,24 +1,29 @@
 //! Runs the states that take time, with their retriers and catchers.
 
+use std::borrow::Cow;
 use std::pin::Pin;
 use std::time::Duration;
 
-use sfn_asl::{Retrier, Text};
+use sfn_asl::{self as asl, Retrier};
 
 use super::Visit;
-use super::visit::Departure;
+use super::visit::Next;
 use crate::error::{Fallible, Reach, names};
 use crate::event::{EventKind, Step};
 use crate::program::Work;
 use crate::random::Random;
-use crate::value::Object;
+use crate::value::{Object, Text};
 use crate::{RunError, Value};
 
 type Boxed<'a, T> = Pin<Box<dyn Future<Output = Fallible<T>> + Send + 'a>>;
 
 impl Visit<'_> {
     /// Boxed, as these states hold strands in turn, and so that a strand's own future stays small.
-    pub(super) fn work<'v>(&'v mut self, work: &'v Work, input: Value) -> Boxed<'v, Departure> {
+    pub(super) fn work<'v>(
+        &'v mut self,
+        work: &'v Work,
+        input: &'v mut Cow<'_, Value>,
+    ) -> Boxed<'v, Next> {
         Box::pin(async move {
             let mut running = Running {
                 visit: self,
@@ -37,28 +42,28 @@ impl Visit<'_> {
         })
     }
 
-    async fn attempts(&mut self, work: &Work, mut input: Value) -> Fallible<Departure> {
+    async fn attempts(&mut self, work: &Work, input: &mut Cow<'_, Value>) -> Fallible<Next> {
         let state = self.state;
-        let may_recover = !state.retriers.is_empty() || !state.catchers.is_empty();
         let mut retries_made = Vec::new();
         loop {
             let result = match work {
-                Work::Task(task) => self.task(task, &input).await.map(Some),
-                Work::Wait(wait) => self.wait(wait, &input).await,
-                Work::Parallel(branches) => self.parallel(branches, &input).await.map(Some),
-                Work::Map(map) => self.map(map, &input).await.map(Some),
+                Work::Task(task) => self.task(task, input).await.map(Some),
+                Work::Wait(wait) => self.wait(wait, input).await,
+                Work::Parallel(branches) => self.parallel(branches, input).await.map(Some),
+                Work::Map(map) => self.map(map, input).await.map(Some),
             };
             let outcome = result.and_then(|result| {
                 if let (Some(result), true) = (&result, state.can_retry()) {
                     self.step(Step::Result, result);
                 }
-                // Unshared, the input can take the result in place.
-                let input = if may_recover {
-                    input.clone()
-                } else {
-                    std::mem::take(&mut input)
-                };
-                self.depart(&state.exit, input, result)
+                if !state.recovers_from_size {
+                    // Unshared, the input can take the result in place.
+                    return self.depart(&state.exit, input, result);
+                }
+                let mut output = input.clone();
+                let next = self.depart(&state.exit, &mut output, result)?;
+                *input = output;
+                Ok(next)
             });
             let error = match outcome {
                 Err(error) if !error.is_terminal() => error.in_state(&state.name),
@@ -101,7 +106,7 @@ impl Visit<'_> {
             .then(|| (position, back_off(retrier, made, &self.world().random)))
     }
 
-    fn catch(&mut self, error: RunError, input: Value) -> Fallible<Departure> {
+    fn catch(&mut self, error: RunError, input: &mut Cow<'_, Value>) -> Fallible<Next> {
         let mut catchers = self.state.catchers.iter().enumerate();
         let Some((position, catcher)) =
             catchers.find(|(_, catcher)| handles(&catcher.error_equals, &error))
@@ -109,11 +114,11 @@ impl Visit<'_> {
             return Err(error);
         };
         let failure = error.failure();
-        let cause = failure
-            .cause()
-            .or((failure.error() == names::TIMEOUT).then_some(""));
-        let output =
-            Object::from_iter([("Error", failure.error.as_deref()), ("Cause", cause)]).into();
+        let timed_out = (failure.error() == names::TIMEOUT).then(Text::default);
+        let mut output = Object::with_capacity(2);
+        output.push("Error", failure.error.clone());
+        output.push("Cause", failure.cause.clone().or(timed_out));
+        let output = output.into();
         self.detail(|| EventKind::Caught {
             catcher: position,
             error,
@@ -139,9 +144,9 @@ impl Drop for Running<'_, '_> {
     }
 }
 
-fn handles(error_equals: &[Text], error: &RunError) -> bool {
+fn handles(error_equals: &[asl::Text], error: &RunError) -> bool {
     let name = error.error();
-    let matches = |pattern: &Text| match (pattern.value.as_str(), error.reach()) {
+    let matches = |pattern: &asl::Text| match (pattern.value.as_str(), error.reach()) {
         (pattern, _) if pattern == name => true,
         (_, Reach::Named) => false,
         (names::HEARTBEAT_TIMEOUT, Reach::Heartbeat) | (names::ALL, _) => true,

@@ -1,13 +1,14 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use sfn_asl::StateId;
 
-use super::visit::Departure;
+use super::visit::Next;
 use super::{Execution, Visit};
 use crate::error::{Fallible, Reach, names};
 use crate::eval::{Env, Field};
 use crate::event::{EventKind, Lane, Step};
-use crate::program::{Fail, Kind, Rule};
+use crate::program::{Fail, Instant, Kind, Rule, State, Work};
 use crate::value::Object;
 use crate::{Failure, RunError, Value};
 
@@ -25,40 +26,77 @@ pub(super) struct Strand<'a> {
     pub(super) is_forked: bool,
     /// Whether other strands may be running beside it.
     pub(super) has_siblings: bool,
+    pub(super) runs_one_state: bool,
 }
 
-impl Strand<'_> {
-    /// Runs from `start` to the end of its scope, or if `alone` to the end of that state.
-    pub(super) async fn run(
+/// A strand that has run as far as it can without waiting.
+pub(super) enum Begun<F> {
+    Ended(Fallible<Value>),
+    Running(F),
+}
+
+type Reached<'a> = (&'a State, &'a Work);
+
+impl<'a> Strand<'a> {
+    /// Runs from `start` to the end of its scope. It needs a future only once a state takes time.
+    #[inline(always)]
+    pub(super) fn begin(
         mut self,
         start: StateId,
-        mut data: Value,
-        alone: bool,
-    ) -> Fallible<Value> {
-        let states = &self.execution.world.program.states;
-        let mut state = &states[start.0];
-        loop {
-            let mut visit = Visit::enter(&self, state, &data)?;
-            let outcome = match &state.kind {
-                Kind::Work(work) => visit.work(work, data).await,
-                Kind::Pass(result) => visit.pass(result.as_ref(), data),
-                Kind::Choice(rules) => visit.choose(rules, data),
-                Kind::Fail(fail) => visit.fail(fail, &data),
-            };
-            let Departure {
-                output,
-                assigned,
-                next,
-            } = visit.leave(outcome)?;
-            if let Some(assigned) = assigned {
-                self.assign(assigned)
-                    .map_err(|error| error.in_state(&state.name))?;
-            }
-            match next {
-                Some(next) if !alone => (state, data) = (&states[next.0], output),
-                _ => return Ok(output),
-            }
+        mut data: Cow<'a, Value>,
+    ) -> Begun<impl Future<Output = Fallible<Value>>> {
+        match self.advance(Some(start), &mut data) {
+            Ok(Some(reached)) => Begun::Running(self.resume(reached, data)),
+            Ok(None) => Begun::Ended(Ok(data.into_owned())),
+            Err(error) => Begun::Ended(Err(error)),
         }
+    }
+
+    async fn resume(mut self, reached: Reached<'a>, mut data: Cow<'a, Value>) -> Fallible<Value> {
+        let mut reached = Some(reached);
+        while let Some((state, work)) = reached {
+            let mut visit = Visit::enter(&self, state, &data)?;
+            let outcome = visit.work(work, &mut data).await;
+            let next = visit.leave(outcome, &data)?;
+            let next = self.go_on(state, visit.assigned, next)?;
+            reached = self.advance(next, &mut data)?;
+        }
+        Ok(data.into_owned())
+    }
+
+    /// Runs the states that take no time, up to one that does.
+    fn advance(
+        &mut self,
+        mut next: Option<StateId>,
+        data: &mut Cow<'_, Value>,
+    ) -> Fallible<Option<Reached<'a>>> {
+        let states = &self.execution.world.program.states;
+        while let Some(id) = next {
+            let state = &states[id.0];
+            let instant = match &state.kind {
+                Kind::Instant(instant) => instant,
+                Kind::Work(work) => return Ok(Some((state, work))),
+            };
+            let mut visit = Visit::enter(self, state, data)?;
+            let outcome = match instant {
+                Instant::Pass(result) => visit.pass(result.as_ref(), data),
+                Instant::Choice(rules) => visit.choose(rules, data),
+                Instant::Fail(fail) => visit.fail(fail, data),
+            };
+            next = visit.leave(outcome, data)?;
+            next = self.go_on(state, visit.assigned, next)?;
+        }
+        Ok(None)
+    }
+
+    /// Takes on the variables that `state` assigned, and gives the state to run after it.
+    #[inline(always)]
+    fn go_on(&mut self, state: &State, assigned: Option<Object>, next: Next) -> Fallible<Next> {
+        if let Some(assigned) = assigned {
+            self.assign(assigned)
+                .map_err(|error| error.in_state(&state.name))?;
+        }
+        Ok(next.filter(|_| !self.runs_one_state))
     }
 
     fn assign(&mut self, assigned: Object) -> Fallible<()> {
@@ -67,7 +105,7 @@ impl Strand<'_> {
             return Ok(());
         };
         for (name, value) in assigned.iter() {
-            variables.insert(name.clone(), value);
+            variables.insert(name, value);
         }
         if variables.size() > VARIABLE_BYTES {
             let cause =
@@ -83,19 +121,20 @@ impl Strand<'_> {
 
 /// The states that take no time.
 impl Visit<'_> {
-    fn pass(&self, result: Option<&Field>, input: Value) -> Fallible<Departure> {
-        let mut outcome = self.arguments(&input, None)?;
+    #[inline]
+    fn pass(&mut self, result: Option<&Field>, input: &mut Cow<'_, Value>) -> Fallible<Next> {
+        let mut outcome = self.arguments(input, None)?;
         if let Some(result) = result {
-            let result = result.evaluate(&Env::new(self, &input))?;
+            let result = result.evaluate(&Env::new(self, input))?;
             self.step(Step::Result, &result);
             outcome = Some(result);
         }
         self.depart(&self.state.exit, input, outcome)
     }
 
-    fn choose(&self, rules: &[Rule], input: Value) -> Fallible<Departure> {
-        let effective = self.arguments(&input, None)?;
-        let env = Env::new(self, effective.as_ref().unwrap_or(&input));
+    fn choose(&mut self, rules: &[Rule], input: &mut Cow<'_, Value>) -> Fallible<Next> {
+        let effective = self.arguments(input, None)?;
+        let env = Env::new(self, effective.as_ref().unwrap_or(&**input));
         for (position, rule) in rules.iter().enumerate() {
             if rule.condition.holds(&env)? {
                 self.detail(|| EventKind::RuleChosen(Some(position)));
@@ -111,7 +150,7 @@ impl Visit<'_> {
         self.depart(&self.state.exit, input, effective)
     }
 
-    fn fail(&self, fail: &Fail, input: &Value) -> Fallible<Departure> {
+    fn fail(&self, fail: &Fail, input: &Value) -> Fallible<Next> {
         let env = Env::new(self, input);
         let failure = Failure {
             error: fail

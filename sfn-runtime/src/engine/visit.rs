@@ -1,10 +1,11 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use sfn_asl::{Language, StateId, limits};
 
+use super::clock::Moment;
 use super::{Execution, Strand, World};
 use crate::error::{Fallible, Reach, names};
 use crate::eval::Env;
@@ -20,16 +21,14 @@ pub(crate) struct Visit<'a> {
     pub(crate) retries: u32,
     /// Whether a catcher's fields are being computed.
     pub(crate) is_catching: bool,
+    /// The variables that it leaves with.
+    pub(super) assigned: Option<Object>,
     entered_id: u64,
-    entered_at: Duration,
+    entered_at: Moment,
 }
 
-/// How a state ends well.
-pub(super) struct Departure {
-    pub(super) output: Value,
-    pub(super) assigned: Option<Object>,
-    pub(super) next: Option<StateId>,
-}
+/// The state that follows, unless the scope has ended.
+pub(super) type Next = Option<StateId>;
 
 /// What a state's fields can see.
 impl<'a> Visit<'a> {
@@ -44,7 +43,7 @@ impl<'a> Visit<'a> {
     }
 
     pub(crate) fn entered_time(&self) -> SystemTime {
-        self.world().clock.started() + self.entered_at
+        self.world().clock.started() + self.entered_at.elapsed()
     }
 
     #[inline]
@@ -68,8 +67,9 @@ impl<'a> Visit<'a> {
             state,
             retries: 0,
             is_catching: false,
+            assigned: None,
             entered_id: execution.record(Some(state.id), strand.lane.as_ref(), entered)?,
-            entered_at: execution.world.clock.elapsed(),
+            entered_at: execution.world.clock.now(),
         })
     }
 
@@ -94,19 +94,21 @@ impl<'a> Visit<'a> {
         Ok(Some(arguments))
     }
 
-    /// Makes the output from the raw input and the result. `None` is the input itself.
+    /// Turns the raw input in `data` into the output. A `result` of `None` is the input itself.
+    ///
+    /// An error that leaves `data` changed is terminal, or says that the output is too large.
     #[inline]
     pub(super) fn depart(
-        &self,
+        &mut self,
         exit: &Exit,
-        input: Value,
+        data: &mut Cow<'_, Value>,
         mut result: Option<Value>,
-    ) -> Fallible<Departure> {
+    ) -> Fallible<Next> {
         let mut assigned = None;
         if exit.assign.is_some() || exit.selector.is_some() {
             let env = Env {
-                data: result.as_ref().unwrap_or(&input),
-                ..Env::new(self, &input)
+                data: result.as_ref().unwrap_or(data),
+                ..Env::new(self, data)
             };
             if let Some(assign) = &exit.assign {
                 let variables = assign.evaluate(&env)?;
@@ -123,39 +125,36 @@ impl<'a> Visit<'a> {
             }
         }
 
-        let mut output = input;
-        match &exit.result_path {
-            None => output = result.unwrap_or(output),
-            Some(place) => {
+        match (&exit.result_path, result) {
+            (None, None) => {}
+            (None, Some(result)) => *data = Cow::Owned(result),
+            (Some(place), result) => {
                 if let Some(place) = place {
-                    let result = result.unwrap_or_else(|| output.clone());
-                    place.put(&mut output, result)?;
+                    let result = result.unwrap_or_else(|| Value::clone(data));
+                    place.put(data.to_mut(), result)?;
                 }
-                self.step(Step::ResultPath, &output);
+                self.step(Step::ResultPath, data);
             }
         }
         if let Some(path) = &exit.output_path {
-            output = path.evaluate(&Env::new(self, &output))?;
-            self.step(Step::OutputPath, &output);
+            *data = Cow::Owned(path.evaluate(&Env::new(self, data))?);
+            self.step(Step::OutputPath, data);
         }
-        self.check_size(&output)?;
-        Ok(Departure {
-            output,
-            assigned,
-            next: exit.next,
-        })
+        self.check_size(data)?;
+        self.assigned = assigned;
+        Ok(exit.next)
     }
 
     /// Reports how the state ended.
-    #[inline]
-    pub(super) fn leave(&self, outcome: Fallible<Departure>) -> Fallible<Departure> {
-        let departure = outcome.map_err(|error| self.leave_failed(error))?;
+    #[inline(always)]
+    pub(super) fn leave(&self, outcome: Fallible<Next>, output: &Value) -> Fallible<Next> {
+        let next = outcome.map_err(|error| self.leave_failed(error))?;
         self.record(|| EventKind::StateExited {
-            output: departure.output.clone(),
-            assigned: departure.assigned.clone(),
-            next: departure.next,
+            output: output.clone(),
+            assigned: self.assigned.clone(),
+            next,
         })?;
-        Ok(departure)
+        Ok(next)
     }
 
     #[cold]

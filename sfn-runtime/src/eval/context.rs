@@ -84,8 +84,12 @@ fn put(target: &mut Value, keys: &[&str], value: Value) {
     match (target, keys) {
         (Value::Object(object), [key]) => object.insert(*key, value),
         (Value::Object(object), [key, rest @ ..]) => {
-            let empty = || Object::new().into();
-            object.update(&Text::new(key), empty, |inner| put(inner, rest, value));
+            let mut inner = object
+                .get(key)
+                .cloned()
+                .unwrap_or_else(|| Object::new().into());
+            put(&mut inner, rest, value);
+            object.insert(*key, inner);
         }
         _ => {}
     }

@@ -20,6 +20,8 @@ pub(crate) use read::Wording;
 pub(crate) use setting::{Setting, bare};
 pub(crate) use template::Field;
 
+use std::borrow::Cow;
+
 use crate::Value;
 use crate::engine::Visit;
 use crate::value::Text;
@@ -34,7 +36,7 @@ pub(crate) struct Env<'a> {
     #[cfg_attr(not(feature = "jsonata"), expect(dead_code))]
     pub(crate) input: &'a Value,
     /// `$$.Map.Item`.
-    pub(crate) item: Option<&'a Item>,
+    pub(crate) item: Option<&'a Item<'a>>,
     /// `$$.Task.Token`.
     pub(crate) token: Option<&'a Text>,
 }
@@ -54,11 +56,11 @@ impl<'a> Env<'a> {
 }
 
 /// One item of a Map.
-pub(crate) struct Item {
+pub(crate) struct Item<'a> {
     pub(crate) index: usize,
     /// Its key, if the items are an object's members.
     pub(crate) key: Option<Text>,
-    pub(crate) value: Value,
+    pub(crate) value: Cow<'a, Value>,
     /// The S3 URI that it was read from, unless it is from the state's data.
     pub(crate) source: Option<Text>,
 }

@@ -5,7 +5,7 @@ use super::read::reference_conflict;
 use crate::Value;
 use crate::error::Fallible;
 use crate::program::Compiled;
-use crate::value::Members;
+use crate::value::Object;
 
 /// Where `ResultPath` puts a result.
 pub(crate) struct Place(Query);
@@ -32,11 +32,17 @@ fn put(target: &mut Value, steps: &[Step], value: Value) -> bool {
     };
     match (target, step) {
         (Value::Object(object), Step::Key(key)) => {
-            let missing = || match rest {
-                [] => Value::Null,
-                _ => Members::with_capacity(4).finish(),
-            };
-            object.update(key, missing, |member| put(member, rest, value))
+            if let Some(position) = object.position(key) {
+                return object.update(position, |member| put(member, rest, value));
+            }
+            if rest.is_empty() {
+                object.push(key, value);
+                return true;
+            }
+            let mut member = Object::with_capacity(2).into();
+            let fits = put(&mut member, rest, value);
+            object.push(key, member);
+            fits
         }
         (Value::Array(array), _) => {
             let position = step.position(array);

@@ -10,7 +10,7 @@ use super::filter::Filter;
 use super::select::Search;
 use crate::machine::unset_placeholder;
 use crate::program::Compiled;
-use crate::value::{Members, Text};
+use crate::value::{Object, Text};
 use crate::{PathMiss, Value};
 
 pub(super) struct Query {
@@ -245,13 +245,13 @@ fn follow<'v>(mut value: &'v Value, steps: &[Step]) -> Result<&'v Value, (usize,
 /// An object of those of `keys` that `value` has.
 pub(super) fn pick(value: &Value, keys: &[Text]) -> Option<Value> {
     let object = value.as_object()?;
-    let mut picked = Members::with_capacity(keys.len());
+    let mut picked = Object::with_capacity(keys.len());
     for key in keys {
         if let Some(member) = object.member(key) {
             picked.insert(key.clone(), member.clone());
         }
     }
-    Some(picked.finish())
+    Some(picked.into())
 }
 
 impl Step {

@@ -12,7 +12,7 @@ use crate::Value;
 use crate::error::Fallible;
 use crate::machine::unset_placeholder;
 use crate::program::Compiled;
-use crate::value::{Members, Object, Text};
+use crate::value::{Object, Text};
 
 /// A field of a state, and how to compute its value.
 pub(crate) struct Field {
@@ -227,15 +227,14 @@ impl Template {
             Self::Constant(value) => Ok(value.clone()),
             Self::Read(read) => read.get(env).map(Cow::into_owned),
             Self::Object(entries) => {
-                // With room for the key that a following `ResultPath` often adds.
-                let mut members = Members::with_capacity(entries.len() + 1);
+                let mut members = Object::with_capacity(entries.len());
                 for (key, value) in entries {
                     match value.borrow(env) {
-                        Some(value) => members.push(key.clone(), value.clone()),
-                        None => members.push(key.clone(), value.evaluate(env)?),
+                        Some(value) => members.push(key, value),
+                        None => members.push(key, value.evaluate(env)?),
                     }
                 }
-                Ok(members.finish())
+                Ok(members.into())
             }
             Self::Array(items) => items.iter().map(|item| item.evaluate(env)).collect(),
             Self::Call(call) => call.evaluate(env),

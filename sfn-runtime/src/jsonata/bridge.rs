@@ -8,7 +8,7 @@ use sfn_asl::limits;
 
 use super::demand::Demand;
 use crate::Value;
-use crate::value::{Members, Number, Text};
+use crate::value::{Number, Object, Text};
 
 /// An `f64` holds every integer up to this one.
 const MAX_EXACT_INTEGER: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -97,11 +97,11 @@ impl Bridge {
                 if let Some((_, original)) = self.originals.get(&Rc::as_ptr(object)) {
                     return Ok(original.clone());
                 }
-                let mut members = Members::with_capacity(object.len());
+                let mut members = Object::with_capacity(object.len());
                 for (key, member) in object.iter().filter(|(_, member)| !member.is_undefined()) {
                     members.push(Text::new(key), self.convert(member)?);
                 }
-                members.finish()
+                members.into()
             }
             _ => return Err("The result holds a function, which is not JSON".to_owned()),
         })

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use sfn_asl::{self as asl, Definition, Diagnostic, Language, Resource, ScopeId, StateId};
 
+use crate::error::names;
 use crate::eval::{Condition, Field, Place, Setting, Wording};
 use crate::event::Step;
 use crate::value::Text;
@@ -32,14 +33,21 @@ pub(crate) struct State {
     pub(crate) exit: Exit,
     pub(crate) retriers: Vec<asl::Retrier>,
     pub(crate) catchers: Vec<Catcher>,
+    /// Whether one of those names the error of an output that is too large.
+    pub(crate) recovers_from_size: bool,
 }
 
 pub(crate) enum Kind {
+    Instant(Instant),
+    Work(Work),
+}
+
+/// The states that take no time.
+pub(crate) enum Instant {
     /// A Pass with its `Result`, or a Succeed.
     Pass(Option<Field>),
     Choice(Vec<Rule>),
     Fail(Box<Fail>),
-    Work(Work),
 }
 
 /// The states that take time.
@@ -124,6 +132,9 @@ impl State {
         if let Some(selector) = &state.result_selector {
             exit.selector = Some((Step::ResultSelector, Field::template(selector)?));
         }
+        let retried = state.retry.iter().flat_map(|retrier| &retrier.error_equals);
+        let caught = state.catch.iter().flat_map(|catcher| &catcher.error_equals);
+        let mut handled = retried.chain(caught);
         Ok(Self {
             id,
             name: Text::new(&state.name.value),
@@ -132,6 +143,7 @@ impl State {
             arguments: optional(&state.arguments, Field::template)?,
             kind: Kind::compile(state, definition)?,
             exit,
+            recovers_from_size: handled.any(|name| name.value == names::DATA_LIMIT_EXCEEDED),
             retriers: state.retry.clone(),
             catchers: state
                 .catch
@@ -155,19 +167,19 @@ impl Kind {
     fn compile(state: &asl::State, definition: &Definition) -> Compiled<Self> {
         let start = |scope: ScopeId| definition[scope].start.state;
         Ok(match &state.kind {
-            asl::StateKind::Pass(result) => {
-                Self::Pass(result.as_deref().map(Field::template).transpose()?)
-            }
-            asl::StateKind::Succeed => Self::Pass(None),
+            asl::StateKind::Pass(result) => Self::Instant(Instant::Pass(
+                result.as_deref().map(Field::template).transpose()?,
+            )),
+            asl::StateKind::Succeed => Self::Instant(Instant::Pass(None)),
             asl::StateKind::Choice(choice) => {
                 let rules = choice.rules.iter().enumerate();
                 let rules = rules.map(|(index, rule)| Rule::compile(index, rule, state));
-                Self::Choice(rules.collect::<Compiled<_>>()?)
+                Self::Instant(Instant::Choice(rules.collect::<Compiled<_>>()?))
             }
-            asl::StateKind::Fail(fail) => Self::Fail(Box::new(Fail {
+            asl::StateKind::Fail(fail) => Self::Instant(Instant::Fail(Box::new(Fail {
                 error: setting(&fail.error, Wording::Template)?,
                 cause: setting(&fail.cause, Wording::Template)?,
-            })),
+            }))),
             asl::StateKind::Wait(wait) => Self::Work(Work::Wait(Box::new(match &**wait {
                 asl::Wait::Seconds(field) => Wait::Seconds(Setting::compile(field, Wording::Wait)?),
                 asl::Wait::Timestamp(field) => {

@@ -1,26 +1,26 @@
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 
+use super::block::{Block, fill};
 use super::{Extent, Value};
 
 /// A JSON array that is cheap to clone. It dereferences to a slice.
 #[derive(Clone)]
-pub struct Array(Arc<Elements>);
-
-#[derive(Clone)]
-struct Elements {
-    extent: Extent,
-    items: Vec<Value>,
-}
+pub struct Array(Block<Extent, Value>);
 
 impl Array {
+    #[inline]
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Self(Block::with_capacity(Extent::EMPTY, capacity))
+    }
+
     /// Appends an element, first copying the array if it is shared.
+    #[inline(always)]
     pub fn push(&mut self, item: impl Into<Value>) {
-        let mut item = item.into();
-        let Elements { extent, items } = Arc::make_mut(&mut self.0);
-        extent.admit(&mut item, usize::from(!items.is_empty()));
-        items.push(item);
+        let comma = usize::from(!self.is_empty());
+        let (extent, slot) = self.0.extend();
+        fill(slot, item.into());
+        extent.admit(slot, comma);
     }
 
     /// Changes the element at `index`, first copying the array if it is shared.
@@ -29,28 +29,28 @@ impl Array {
         index: usize,
         change: impl FnOnce(&mut Value) -> R,
     ) -> Option<R> {
-        let Elements { extent, items } = Arc::make_mut(&mut self.0);
+        let (extent, items) = self.0.edit();
         let (result, shallower) = extent.update(items.get_mut(index)?, change);
         if shallower {
-            extent.measure_depth(items.iter());
+            extent.depth = Extent::depth_around(items.iter());
         }
         Some(result)
     }
 
     /// The length of its JSON text.
     pub(crate) fn size(&self) -> usize {
-        self.0.extent.size
+        self.extent().size
     }
 
     #[inline]
     pub(super) fn extent(&self) -> Extent {
-        self.0.extent
+        *self.0.head()
     }
 }
 
 impl Default for Array {
     fn default() -> Self {
-        Vec::new().into()
+        Self::with_capacity(0)
     }
 }
 
@@ -61,13 +61,18 @@ impl From<Vec<Value>> for Array {
         for item in &mut items {
             extent.admit(item, 0);
         }
-        Self(Arc::new(Elements { extent, items }))
+        Self(Block::from_vec(extent, items))
     }
 }
 
 impl<T: Into<Value>> FromIterator<T> for Array {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Vec::from_iter(items.into_iter().map(Into::into)).into()
+        let items = items.into_iter();
+        let mut array = Self::with_capacity(items.size_hint().0);
+        for item in items {
+            array.push(item);
+        }
+        array
     }
 }
 
@@ -76,7 +81,7 @@ impl Deref for Array {
 
     #[inline]
     fn deref(&self) -> &[Value] {
-        &self.0.items
+        self.0.items()
     }
 }
 
@@ -91,7 +96,7 @@ impl<'a> IntoIterator for &'a Array {
 
 impl PartialEq for Array {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.items == other.0.items
+        self.0.is(&other.0) || **self == **other
     }
 }
 

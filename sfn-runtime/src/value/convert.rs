@@ -8,12 +8,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::number::Repr;
 use super::ser::NUMBER_TOKEN;
-use super::{Array, Error, Members, Number, Object, Text, Value};
+use super::{Array, Error, Number, Object, Text, Value};
 
 macro_rules! from {
     ($($source:ty => $convert:expr,)*) => {$(
         impl From<$source> for Value {
-            #[inline]
+            #[inline(always)]
             fn from(source: $source) -> Self {
                 $convert(source)
             }
@@ -244,7 +244,7 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let inner = self.inner()?;
-        let mut members = Members::default();
+        let mut members = Object::default();
         while let Some(key) = map.next_key_seed(inner)? {
             let key = key.into_key().map_err(de::Error::custom)?;
             match map.next_value_seed(inner)? {
@@ -254,6 +254,6 @@ impl<'de> Visitor<'de> for AnyValue {
                 value => members.insert(key, value),
             }
         }
-        Ok(members.finish())
+        Ok(members.into())
     }
 }

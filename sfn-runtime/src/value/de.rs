@@ -73,7 +73,7 @@ impl<'de> Deserializer<'de> for &'de Value {
             Value::String(text) => visitor.visit_borrowed_str(text),
             Value::Array(items) => visit_array(items, visitor),
             Value::Object(object) => visitor.visit_map(Entries {
-                rest: object.entries().iter(),
+                rest: object.iter(),
                 current: None,
             }),
         }
@@ -116,7 +116,8 @@ impl<'de> Deserializer<'de> for &'de Value {
     ) -> Result<V::Value, Error> {
         match self {
             Value::String(name) => visitor.visit_enum(BorrowedStrDeserializer::new(name)),
-            Value::Object(object) if let [(name, content)] = object.entries() => {
+            Value::Object(object) if object.len() == 1 => {
+                let (name, content) = object.entry(0);
                 visitor.visit_enum(Variant { name, content })
             }
             _ => Err(Error::invalid_type(
@@ -168,12 +169,15 @@ impl<'de> de::SeqAccess<'de> for Elements<'de> {
     }
 }
 
-struct Entries<'de> {
-    rest: std::slice::Iter<'de, (Text, Value)>,
-    current: Option<&'de (Text, Value)>,
+struct Entries<'de, I> {
+    rest: I,
+    current: Option<(&'de Text, &'de Value)>,
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
+impl<'de, I> de::MapAccess<'de> for Entries<'de, I>
+where
+    I: ExactSizeIterator<Item = (&'de Text, &'de Value)>,
+{
     type Error = Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(

@@ -4,6 +4,7 @@
 //! JSON text, so a state costs what it touches and AWS's 256 KiB check is a comparison.
 
 mod array;
+mod block;
 mod convert;
 mod de;
 mod error;
@@ -13,7 +14,9 @@ mod parse;
 mod print;
 mod ser;
 mod shape;
+mod short;
 mod text;
+mod wide;
 
 pub use array::Array;
 pub use error::Error;
@@ -21,7 +24,7 @@ pub use number::Number;
 pub use object::Object;
 pub use text::Text;
 
-pub(crate) use object::Members;
+use std::{mem, ptr};
 
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +40,7 @@ use serde::{Deserialize, Serialize};
 /// assert_eq!(order["id"].to_string(), "12345678901234567890123");
 /// # Ok::<(), sfn_runtime::value::Error>(())
 /// ```
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 pub enum Value {
     /// `null`.
     #[default]
@@ -176,6 +179,22 @@ impl Value {
     }
 }
 
+impl Clone for Value {
+    /// Copies the value whole. One that is put together field by field is slow to move on.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Null | Self::Bool(_) => {}
+            Self::Number(number) => mem::forget(number.clone()),
+            Self::String(text) => mem::forget(text.clone()),
+            Self::Array(array) => mem::forget(array.clone()),
+            Self::Object(object) => mem::forget(object.clone()),
+        }
+        // SAFETY: those clones are the same bits with one more owner counted, which is this copy.
+        unsafe { ptr::read(self) }
+    }
+}
+
 /// What a container caches about its contents.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -217,8 +236,8 @@ impl Extent {
         (result, shallower)
     }
 
-    fn measure_depth<'a>(&mut self, children: impl Iterator<Item = &'a Value>) {
+    fn depth_around<'a>(children: impl Iterator<Item = &'a Value>) -> usize {
         let deepest = children.map(|child| child.extent().depth).max();
-        self.depth = deepest.unwrap_or(0) + 1;
+        deepest.unwrap_or(0) + 1
     }
 }

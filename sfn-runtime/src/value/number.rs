@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::short::ShortLength;
+
 /// A JSON number. `1` and `1.0` are different numbers, as they are to `serde_json` and to AWS.
 #[derive(Clone, PartialEq)]
 pub struct Number(pub(super) Repr);
@@ -11,7 +13,7 @@ pub(super) enum Repr {
     /// Always finite. `size` is the length of its text.
     Float {
         value: f64,
-        size: u8,
+        size: ShortLength,
     },
     /// Digits that the other two cannot hold.
     Long(Arc<Long>),
@@ -29,10 +31,11 @@ const EXACT_DIGITS: usize = 15;
 impl Number {
     /// Returns `None` for NaN and the infinities, which JSON lacks.
     pub fn from_f64(value: f64) -> Option<Self> {
-        value.is_finite().then(|| {
-            let size = zmij::Buffer::new().format_finite(value).len() as u8;
-            Self(Repr::Float { value, size })
-        })
+        if !value.is_finite() {
+            return None;
+        }
+        let size = ShortLength::of(zmij::Buffer::new().format_finite(value))?;
+        Some(Self(Repr::Float { value, size }))
     }
 
     /// Reads text that follows JSON's grammar for a number.
@@ -98,7 +101,7 @@ impl Number {
                 let digits = integer.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
                 digits as usize + usize::from(*integer < 0)
             }
-            Repr::Float { size, .. } => usize::from(*size),
+            Repr::Float { size, .. } => size.get(),
             Repr::Long(long) => long.digits.len(),
         }
     }

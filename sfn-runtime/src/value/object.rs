@@ -1,62 +1,114 @@
-use std::collections::HashMap;
-use std::fmt;
-use std::sync::Arc;
+use std::{array, fmt, mem};
 
+use triomphe::Arc;
+
+use super::block::{Block, fill};
+use super::wide::{PAGE, Pages};
 use super::{Extent, Text, Value};
 
-/// How many keys a lookup compares one by one, at most.
-const SCAN_LIMIT: usize = 32;
+pub(super) type Entry = (Text, Value);
 
 /// A JSON object that is cheap to clone. Keys keep their order, which equality ignores.
-#[derive(Clone, Default)]
-pub struct Object(Arc<Members>);
+#[derive(Clone)]
+pub struct Object(Block<Head, Entry>);
 
-/// The contents of an object. On their own they serve to build one.
-pub(crate) struct Members {
+/// What an object holds beside its last members, which are a page at most.
+#[derive(Clone)]
+struct Head {
     extent: Extent,
-    entries: Vec<(Text, Value)>,
-    /// Where the first keys of a wide object are. The rest are scanned, so that a copy can gain a
-    /// few keys and still share this.
-    index: Option<Arc<HashMap<Text, usize>>>,
+    earlier: Option<Arc<Pages>>,
 }
 
 impl Object {
     /// An empty object.
     pub fn new() -> Self {
-        Self::default()
+        Self::with_capacity(0)
+    }
+
+    #[inline]
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        let head = Head {
+            extent: Extent::EMPTY,
+            earlier: None,
+        };
+        Self(Block::with_capacity(head, capacity.min(PAGE)))
     }
 
     /// The member named `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        let position = self.0.position_of_str(key)?;
-        Some(&self.0.entries[position].1)
+        let last = self.0.items().iter().find(|(other, _)| **other == *key);
+        last.map(|(_, value)| value)
+            .or_else(|| self.get_earlier(key))
     }
 
-    /// Like `get`, but faster: short keys compare as two words.
+    /// Like `get`, but faster: short keys compare in one step.
     #[inline(always)]
     pub(crate) fn member(&self, key: &Text) -> Option<&Value> {
-        let position = self.0.position(key)?;
-        Some(&self.0.entries[position].1)
+        match self.0.items().iter().find(|(other, _)| other == key) {
+            Some((_, value)) => Some(value),
+            None => self.get_earlier(key),
+        }
+    }
+
+    fn get_earlier(&self, key: &str) -> Option<&Value> {
+        let pages = self.earlier()?;
+        Some(&pages.entry(pages.position(key)?).1)
     }
 
     /// Adds or replaces a member, first copying the object if it is shared.
     pub fn insert(&mut self, key: impl Into<Text>, value: impl Into<Value>) {
-        Arc::make_mut(&mut self.0).insert(key.into(), value.into());
+        self.set(key.into(), value.into());
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, key: Text, value: Value) {
+        match self.position(&key) {
+            Some(position) => self.update(position, |old| *old = value),
+            None => self.push(key, value),
+        }
+    }
+
+    /// Adds a member whose key is known to be new.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, key: impl Into<Text>, value: impl Into<Value>) {
+        let len = self.0.items().len();
+        if len == PAGE {
+            self.turn_page();
+        }
+        let (head, slot) = self.0.extend();
+        fill(&mut slot.0, key.into());
+        fill(&mut slot.1, value.into());
+        let punctuation = slot.0.size() + 1 + usize::from(len > 0);
+        head.extent.admit(&mut slot.1, punctuation);
+    }
+
+    #[cold]
+    fn turn_page(&mut self) {
+        let (head, last) = self.0.edit();
+        let mut earlier = head.earlier.take().unwrap_or_default();
+        Arc::make_mut(&mut earlier).push(array::from_fn(|index| mem::take(&mut last[index])));
+        let head = Head {
+            extent: head.extent,
+            earlier: Some(earlier),
+        };
+        self.0 = Block::with_capacity(head, PAGE / 4);
     }
 
     /// The number of members.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.0.entries.len()
+        self.earlier_len() + self.0.items().len()
     }
 
     /// Whether there are no members.
     pub fn is_empty(&self) -> bool {
-        self.0.entries.is_empty()
+        self.len() == 0
     }
 
     /// The members, in order.
+    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Text, &Value)> + DoubleEndedIterator {
-        self.0.entries.iter().map(|(key, value)| (key, value))
+        (0..self.len()).map(|position| self.entry(position))
     }
 
     /// The keys, in order.
@@ -69,154 +121,87 @@ impl Object {
         self.iter().map(|(_, value)| value)
     }
 
-    /// Changes the member named `key`, which starts as `missing()` if there is none.
-    pub(crate) fn update<R>(
-        &mut self,
-        key: &Text,
-        missing: impl FnOnce() -> Value,
-        change: impl FnOnce(&mut Value) -> R,
-    ) -> R {
-        let members = Arc::make_mut(&mut self.0);
-        if let Some(position) = members.position(key) {
-            return members.update(position, change);
+    #[inline]
+    pub(crate) fn position(&self, key: &Text) -> Option<usize> {
+        match self.0.items().iter().position(|(other, _)| other == key) {
+            Some(position) => Some(self.earlier_len() + position),
+            None => self.earlier()?.position(key),
         }
-        let mut value = missing();
-        let result = change(&mut value);
-        members.push(key.clone(), value);
+    }
+
+    /// The member at `position`, which is less than `len`.
+    #[inline]
+    pub(crate) fn entry(&self, position: usize) -> (&Text, &Value) {
+        let (key, value) = match self.earlier() {
+            Some(pages) if position < pages.len() => pages.entry(position),
+            _ => &self.0.items()[position - self.earlier_len()],
+        };
+        (key, value)
+    }
+
+    /// Changes the member at `position`, first copying what is shared on the way to it.
+    #[inline]
+    pub(crate) fn update<R>(&mut self, position: usize, change: impl FnOnce(&mut Value) -> R) -> R {
+        let earlier_len = self.earlier_len();
+        let (head, last) = self.0.edit();
+        let (_, value) = match &mut head.earlier {
+            Some(pages) if position < earlier_len => Arc::make_mut(pages).entry_mut(position),
+            _ => &mut last[position - earlier_len],
+        };
+        let (result, shallower) = head.extent.update(value, change);
+        if shallower {
+            self.measure_depth();
+        }
         result
+    }
+
+    fn measure_depth(&mut self) {
+        let depth = Extent::depth_around(self.values());
+        self.0.edit().0.extent.depth = depth;
     }
 
     /// The length of its JSON text.
     pub(crate) fn size(&self) -> usize {
-        self.0.extent.size
-    }
-
-    pub(crate) fn entry_at(&self, position: usize) -> Option<&(Text, Value)> {
-        self.0.entries.get(position)
-    }
-
-    pub(super) fn entries(&self) -> &[(Text, Value)] {
-        &self.0.entries
+        self.extent().size
     }
 
     #[inline]
     pub(super) fn extent(&self) -> Extent {
-        self.0.extent
+        self.0.head().extent
+    }
+
+    #[inline]
+    fn earlier(&self) -> Option<&Pages> {
+        self.0.head().earlier.as_deref()
+    }
+
+    #[inline]
+    fn earlier_len(&self) -> usize {
+        self.earlier().map_or(0, Pages::len)
     }
 }
 
-impl Members {
-    #[inline]
-    pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self {
-            extent: Extent::EMPTY,
-            entries: Vec::with_capacity(capacity),
-            index: None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn insert(&mut self, key: Text, value: Value) {
-        match self.position(&key) {
-            Some(position) => self.update(position, |old| *old = value),
-            None => self.push(key, value),
-        }
-    }
-
-    /// Adds a member whose key is known to be new.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, key: Text, value: Value) {
-        let punctuation = key.size() + 1 + usize::from(!self.entries.is_empty());
-        let (_, value) = self.entries.push_mut((key, value));
-        self.extent.admit(value, punctuation);
-        if self.entries.len() > SCAN_LIMIT {
-            self.extend_index();
-        }
-    }
-
-    #[inline]
-    pub(crate) fn finish(self) -> Value {
-        Value::Object(Object(Arc::new(self)))
-    }
-
-    #[cold]
-    fn extend_index(&mut self) {
-        let capacity = self.entries.capacity();
-        let index = (self.index).get_or_insert_with(|| Arc::new(HashMap::with_capacity(capacity)));
-        let indexed = index.len();
-        if self.entries.len() - indexed > SCAN_LIMIT || Arc::strong_count(index) == 1 {
-            let keys = self.entries[indexed..].iter().map(|(key, _)| key.clone());
-            Arc::make_mut(index).extend(keys.zip(indexed..));
-        }
-    }
-
-    #[inline(always)]
-    fn position(&self, key: &Text) -> Option<usize> {
-        match &self.index {
-            None => self
-                .entries
-                .iter()
-                .position(|(candidate, _)| candidate == key),
-            Some(_) => self.position_of_str(key),
-        }
-    }
-
-    fn position_of_str(&self, key: &str) -> Option<usize> {
-        let mut indexed = 0;
-        if let Some(index) = &self.index {
-            if let Some(&position) = index.get(key) {
-                return Some(position);
-            }
-            indexed = index.len();
-        }
-        let mut rest = self.entries[indexed..].iter();
-        Some(indexed + rest.position(|(candidate, _)| **candidate == *key)?)
-    }
-
-    fn update<R>(&mut self, position: usize, change: impl FnOnce(&mut Value) -> R) -> R {
-        let (result, shallower) = self.extent.update(&mut self.entries[position].1, change);
-        if shallower {
-            let values = self.entries.iter().map(|(_, value)| value);
-            self.extent.measure_depth(values);
-        }
-        result
-    }
-}
-
-impl Default for Members {
+impl Default for Object {
     fn default() -> Self {
-        Self::with_capacity(0)
-    }
-}
-
-impl Clone for Members {
-    fn clone(&self) -> Self {
-        // Members are only copied to be written to, and most writes add a key.
-        let mut entries = Vec::with_capacity(self.entries.len() + 4);
-        entries.extend_from_slice(&self.entries);
-        Self {
-            extent: self.extent,
-            entries,
-            index: self.index.clone(),
-        }
+        Self::new()
     }
 }
 
 impl<K: Into<Text>, V: Into<Value>> FromIterator<(K, V)> for Object {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let entries = entries.into_iter();
-        let mut members = Members::with_capacity(entries.size_hint().0);
+        let mut object = Self::with_capacity(entries.size_hint().0);
         for (key, value) in entries {
-            members.insert(key.into(), value.into());
+            object.insert(key, value);
         }
-        Self(Arc::new(members))
+        object
     }
 }
 
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
         let in_other = |(key, value)| other.member(key) == Some(value);
-        Arc::ptr_eq(&self.0, &other.0) || (self.len() == other.len() && self.iter().all(in_other))
+        self.0.is(&other.0) || (self.len() == other.len() && self.iter().all(in_other))
     }
 }
 

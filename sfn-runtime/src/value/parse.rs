@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Error, Members, Number, Text, Value};
+use super::{Error, Number, Object, Text, Value};
 
 impl FromStr for Value {
     type Err = Error;
@@ -66,11 +66,11 @@ impl Parser<'_> {
     }
 
     fn close_object(&mut self, first: usize) -> Value {
-        let mut members = Members::with_capacity(self.members.len() - first);
+        let mut members = Object::with_capacity(self.members.len() - first);
         for (key, value) in self.members.drain(first..) {
             members.insert(key, value);
         }
-        members.finish()
+        members.into()
     }
 
     fn key(&mut self) -> Result<Text, Error> {

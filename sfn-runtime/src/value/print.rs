@@ -37,14 +37,12 @@ fn write_value(out: &mut String, value: &Value, indent: Option<usize>) {
         Value::Bool(false) => out.push_str("false"),
         Value::Number(number) => number.write(out),
         Value::String(text) => write_text(out, text),
-        Value::Array(items) => write_list(out, ['[', ']'], items, indent, write_value),
-        Value::Object(object) => {
-            write_list(out, ['{', '}'], object.entries(), indent, write_member)
-        }
+        Value::Array(items) => write_list(out, ['[', ']'], items.iter(), indent, write_value),
+        Value::Object(object) => write_list(out, ['{', '}'], object.iter(), indent, write_member),
     }
 }
 
-fn write_member(out: &mut String, (key, value): &(Text, Value), indent: Option<usize>) {
+fn write_member(out: &mut String, (key, value): (&Text, &Value), indent: Option<usize>) {
     write_text(out, key);
     out.push(':');
     if indent.is_some() {
@@ -56,20 +54,21 @@ fn write_member(out: &mut String, (key, value): &(Text, Value), indent: Option<u
 fn write_list<T>(
     out: &mut String,
     [open, close]: [char; 2],
-    items: &[T],
+    items: impl ExactSizeIterator<Item = T>,
     indent: Option<usize>,
-    write_item: impl Fn(&mut String, &T, Option<usize>),
+    write_item: impl Fn(&mut String, T, Option<usize>),
 ) {
     let inner = indent.map(|level| level + 1);
+    let is_empty = items.len() == 0;
     out.push(open);
-    for (position, item) in items.iter().enumerate() {
+    for (position, item) in items.enumerate() {
         if position > 0 {
             out.push(',');
         }
         start_line(out, inner);
         write_item(out, item, inner);
     }
-    if !items.is_empty() {
+    if !is_empty {
         start_line(out, indent);
     }
     out.push(close);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::ser;
 
-use super::{Error, Members, Object, Text, Value};
+use super::{Error, Object, Text, Value};
 
 /// `serde_json` disguises a number (with `arbitrary_precision`) and a `RawValue` as a struct of
 /// this name, whose one field is the JSON text.
@@ -153,7 +153,7 @@ impl ser::Serializer for Serializer {
     fn serialize_map(self, len: Option<usize>) -> Result<Map, Error> {
         Ok(Map {
             inner: self.inner()?,
-            members: Members::with_capacity(len.unwrap_or(0)),
+            members: Object::with_capacity(len.unwrap_or(0)),
             key: Text::default(),
             disguised: None,
         })
@@ -207,7 +207,7 @@ sequences! {
 
 pub(super) struct Map {
     inner: Serializer,
-    members: Members,
+    members: Object,
     key: Text,
     disguised: Option<Value>,
 }
@@ -228,7 +228,7 @@ impl ser::SerializeMap for Map {
     }
 
     fn end(self) -> Result<Value, Error> {
-        Ok(self.members.finish())
+        Ok(self.members.into())
     }
 }
 
@@ -251,7 +251,7 @@ impl ser::SerializeStruct for Map {
 
     #[inline]
     fn end(self) -> Result<Value, Error> {
-        Ok(self.disguised.unwrap_or_else(|| self.members.finish()))
+        Ok(self.disguised.unwrap_or_else(|| self.members.into()))
     }
 }
 

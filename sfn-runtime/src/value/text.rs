@@ -1,82 +1,61 @@
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
+use std::{fmt, mem, ptr};
+
+use triomphe::{Arc, HeaderSlice};
 
 use super::print::escape;
+use super::short::ShortLength;
 
-const INLINE_CAPACITY: usize = 22;
+const INLINE_CAPACITY: usize = 16;
 
 /// An immutable string that is cheap to clone. It dereferences to `str`.
-#[derive(Clone)]
 pub struct Text(Repr);
 
 /// A string is inline exactly when it is short and needs no escapes, so equal strings have equal
 /// representations.
 #[derive(Clone)]
 enum Repr {
-    Inline {
-        len: u8,
-        bytes: [u8; INLINE_CAPACITY],
-    },
-    Shared {
-        /// How many bytes escaping adds.
-        escapes: u32,
-        text: Arc<str>,
-    },
+    Inline(Inline),
+    /// The header is how many bytes escaping adds.
+    Shared(Arc<HeaderSlice<usize, str>>),
+}
+
+/// The bytes come first, so that they lie where the other kinds of value have their contents.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Inline {
+    /// Padded with zeros, which would need escapes in the text itself.
+    bytes: [u8; INLINE_CAPACITY],
+    len: ShortLength,
 }
 
 impl Text {
     /// Copies `text`.
     #[inline]
     pub fn new(text: &str) -> Self {
-        // Written without an early exit, so that it vectorizes.
-        let needs_escapes = text.bytes().fold(false, |found, byte| {
-            found | (byte < b' ') | (byte == b'"') | (byte == b'\\')
-        });
-        if needs_escapes {
-            Self::with_escapes(text)
-        } else {
-            Self::plain(text)
+        match escapes(text) {
+            0 => Self::plain(text),
+            escapes => Self::shared(text, escapes),
         }
     }
 
     /// Copies a string that is known to need no escapes.
     #[inline]
     pub(super) fn plain(text: &str) -> Self {
-        if text.len() > INLINE_CAPACITY {
-            return Self(Repr::Shared {
-                escapes: 0,
-                text: text.into(),
-            });
-        }
         let mut bytes = [0; INLINE_CAPACITY];
-        bytes[..text.len()].copy_from_slice(text.as_bytes());
-        Self(Repr::Inline {
-            len: text.len() as u8,
-            bytes,
-        })
+        match (bytes.get_mut(..text.len()), ShortLength::of(text)) {
+            (Some(used), Some(len)) => {
+                used.copy_from_slice(text.as_bytes());
+                Self(Repr::Inline(Inline { bytes, len }))
+            }
+            _ => Self::shared(text, 0),
+        }
     }
 
-    fn with_escapes(text: &str) -> Self {
-        // JSON in a string is mostly quotes, and counting those alone vectorizes.
-        let (quotes, has_controls) = text.bytes().fold((0_u32, false), |(quotes, found), byte| {
-            let is_quote = (byte == b'"') | (byte == b'\\');
-            (quotes.wrapping_add(is_quote.into()), found | (byte < b' '))
-        });
-        let added = if has_controls {
-            text.bytes()
-                .filter_map(escape)
-                .map(|escape| escape.len() - 1)
-                .sum()
-        } else {
-            quotes as usize
-        };
-        Self(Repr::Shared {
-            escapes: u32::try_from(added).unwrap_or(u32::MAX),
-            text: text.into(),
-        })
+    fn shared(text: &str, escapes: usize) -> Self {
+        Self(Repr::Shared(Arc::from_header_and_str(escapes, text)))
     }
 
     /// The string.
@@ -84,10 +63,10 @@ impl Text {
     pub fn as_str(&self) -> &str {
         match &self.0 {
             // SAFETY: only `plain` makes this variant, and it copies `len` bytes that are a `str`.
-            Repr::Inline { len, bytes } => unsafe {
-                std::str::from_utf8_unchecked(&bytes[..usize::from(*len)])
+            Repr::Inline(Inline { bytes, len }) => unsafe {
+                std::str::from_utf8_unchecked(&bytes[..len.get()])
             },
-            Repr::Shared { text, .. } => text,
+            Repr::Shared(shared) => &shared.slice,
         }
     }
 
@@ -95,13 +74,43 @@ impl Text {
     #[inline]
     pub(super) fn size(&self) -> usize {
         match &self.0 {
-            Repr::Inline { len, .. } => usize::from(*len) + 2,
-            Repr::Shared { escapes, text } => text.len() + *escapes as usize + 2,
+            Repr::Inline(inline) => inline.len.get() + 2,
+            Repr::Shared(shared) => shared.slice.len() + shared.header + 2,
         }
     }
 
+    #[inline]
     pub(super) fn needs_escapes(&self) -> bool {
-        matches!(self.0, Repr::Shared { escapes: 1.., .. })
+        matches!(&self.0, Repr::Shared(shared) if shared.header > 0)
+    }
+}
+
+/// How many bytes escaping adds to `text`.
+fn escapes(text: &str) -> usize {
+    // Written with counters of one byte and without an early exit, so that it vectorizes.
+    let (mut quotes, mut has_controls) = (0, false);
+    for chunk in text.as_bytes().chunks(128) {
+        let mut in_chunk = 0_u8;
+        for &byte in chunk {
+            in_chunk = in_chunk.wrapping_add(u8::from((byte == b'"') | (byte == b'\\')));
+            has_controls |= byte < b' ';
+        }
+        quotes += usize::from(in_chunk);
+    }
+    if !has_controls {
+        return quotes;
+    }
+    let escapes = text.bytes().filter_map(escape);
+    escapes.map(|escape| escape.len() - 1).sum()
+}
+
+impl Clone for Text {
+    /// Copies the text whole, as a [`Value`](super::Value) is.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        mem::forget(self.0.clone());
+        // SAFETY: that clone is the same bits with one more owner counted, which is this copy.
+        unsafe { ptr::read(self) }
     }
 }
 
@@ -110,14 +119,8 @@ impl PartialEq for Text {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
-            (
-                Repr::Inline { len, bytes },
-                Repr::Inline {
-                    len: other_len,
-                    bytes: other_bytes,
-                },
-            ) => len == other_len && bytes == other_bytes,
-            (Repr::Shared { text, .. }, Repr::Shared { text: other, .. }) => text == other,
+            (Repr::Inline(inline), Repr::Inline(other)) => inline.bytes == other.bytes,
+            (Repr::Shared(shared), Repr::Shared(other)) => shared.slice == other.slice,
             _ => false,
         }
     }
@@ -126,6 +129,7 @@ impl PartialEq for Text {
 impl Eq for Text {}
 
 impl Default for Text {
+    #[inline]
     fn default() -> Self {
         Self::plain("")
     }
@@ -173,6 +177,13 @@ impl PartialOrd for Text {
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
         Self::new(text)
+    }
+}
+
+impl From<&Text> for Text {
+    #[inline(always)]
+    fn from(text: &Text) -> Self {
+        text.clone()
     }
 }
 

@@ -174,3 +174,17 @@ async fn an_oversized_result_is_caught_by_any_catcher_but_an_oversized_output_on
         );
     }
 }
+
+#[tokio::test]
+async fn a_catcher_of_an_oversized_output_starts_from_the_raw_input() {
+    let catcher =
+        json!({"ErrorEquals": ["States.DataLimitExceeded"], "ResultPath": null, "Next": "Done"});
+    let states = json!({
+        "Fill": {"Type": "Pass", "Result": "x".repeat(150_000), "ResultPath": "$.text", "Next": "Double"},
+        "Double": task(json!({"ResultPath": "$.again", "Catch": [catcher], "End": true})),
+        "Done": {"Type": "Succeed"},
+    });
+    let machine = machine(scope("Fill", states));
+    let output = machine.run(&echo(), json!({})).await.unwrap();
+    assert_eq!(output, json!({"text": "x".repeat(150_000)}));
+}

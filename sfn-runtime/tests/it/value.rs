@@ -1,11 +1,12 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use sfn_runtime::Value;
-use sfn_runtime::value::Object;
+use sfn_runtime::value::{Array, Object};
 
 fn any_json() -> impl Strategy<Value = Json> {
     let text = || "[a-c\"\\\\\n\u{1}é😀]{0,30}";
@@ -66,6 +67,42 @@ proptest! {
             prop_assert_eq!(Value::from(object).size(), json!(model).to_string().len());
         }
     }
+
+    #[test]
+    fn a_wide_object_keeps_the_order_of_its_keys(keys in prop::collection::vec("[a-z]{1,20}", 0..200)) {
+        let object: Object = keys.iter().map(|key| (key.as_str(), key.len())).collect();
+        let mut seen = BTreeSet::new();
+        let distinct: Vec<_> = keys.iter().map(String::as_str).filter(|key| seen.insert(*key)).collect();
+        prop_assert!(object.keys().map(|key| key.as_str()).eq(distinct.iter().copied()));
+        prop_assert!(object.iter().rev().map(|(key, _)| key.as_str()).eq(distinct.into_iter().rev()));
+        let value = Value::from(object);
+        prop_assert_eq!(value.to_json().parse::<Value>().unwrap(), value);
+    }
+
+    #[test]
+    fn pushes_to_an_array_leave_its_copies_alone(pushes in prop::collection::vec((any_json(), any::<bool>()), 0..40)) {
+        let (mut array, mut model, mut copies) = (Array::default(), Vec::new(), Vec::new());
+        for (item, copy) in pushes {
+            array.push(&item);
+            model.push(item);
+            if copy {
+                copies.push((array.clone(), model.clone()));
+            }
+        }
+        for (array, model) in copies.into_iter().chain([(array, model)]) {
+            let (value, text) = (Value::from(array), json!(model).to_string());
+            prop_assert_eq!(value.size(), text.len());
+            prop_assert_eq!(value.to_json(), text);
+        }
+    }
+}
+
+#[test]
+fn a_value_is_three_words_and_goes_anywhere() {
+    fn size<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() -> usize {
+        size_of::<T>()
+    }
+    assert_eq!(size::<Value>(), 24);
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use sfn_asl::CsvHeaders;
 
 use super::reader::{invalid, read_line};
 use crate::Value;
-use crate::value::{Members, Text};
+use crate::value::{Object, Text};
 
 const MAX_HEADER_BYTES: usize = 10 * 1024;
 
@@ -73,16 +73,16 @@ impl Csv {
     /// The next row. A short one is padded with empty strings, and a long one is cut.
     pub(super) fn next(&mut self, file: &mut dyn BufRead) -> io::Result<Option<Value>> {
         let headers = std::mem::take(&mut self.headers);
-        let mut row = Members::with_capacity(headers.len());
+        let mut row = Object::with_capacity(headers.len());
         let mut names = headers.iter();
         let found = self.read_record(file, |field| {
             if let Some(name) = names.next() {
-                row.push(name.clone(), field.into());
+                row.push(name, field);
             }
         })?;
-        names.for_each(|name| row.push(name.clone(), "".into()));
+        names.for_each(|name| row.push(name, ""));
         self.headers = headers;
-        Ok(found.then(|| row.finish()))
+        Ok(found.then(|| row.into()))
     }
 
     /// Gives each field of the next record, which may span lines. False at the end of the file.

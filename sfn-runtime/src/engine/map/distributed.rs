@@ -1,5 +1,6 @@
 //! A Distributed Map. Items stream from the reader through child executions to the writer.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use sfn_asl::{StateId, WorkflowType};
@@ -237,7 +238,8 @@ impl Inputs<'_> {
             let item = self.items.next().await?;
             let item = item
                 .map(|item| visit.select_item(self.map, self.env, item))
-                .transpose()?;
+                .transpose()?
+                .map(Cow::into_owned);
             let Some(batcher) = &mut self.batcher else {
                 return Ok(item.map(|item| (item, 1)));
             };

@@ -7,10 +7,13 @@ mod json_array;
 mod reader;
 mod writer;
 
+use std::borrow::Cow;
+
 use sfn_asl::Language;
 
 use super::Visit;
 use super::crew::{Crew, Tag};
+use super::strand::Begun;
 use crate::error::Fallible;
 use crate::eval::{Env, Item};
 use crate::event::{EventKind, Step};
@@ -42,7 +45,7 @@ impl Visit<'_> {
         let has_siblings = concurrency.min(items.len()) > 1;
         let mut crew = Crew::new();
         let mut outputs = vec![Value::Null; items.len()];
-        let mut unstarted = items.iter().cloned().enumerate();
+        let mut unstarted = items.iter().enumerate();
         let (failed, error) = loop {
             let finished = if crew.len() < concurrency
                 && let Some((index, value)) = unstarted.next()
@@ -50,7 +53,7 @@ impl Visit<'_> {
                 let item = Item {
                     index,
                     key: None,
-                    value,
+                    value: Cow::Borrowed(value),
                     source: None,
                 };
                 let input = match self.select_item(map, env, item) {
@@ -59,8 +62,10 @@ impl Visit<'_> {
                 };
                 let tag = self.new_tag(index);
                 self.record_in(tag.lane.as_ref(), || EventKind::IterationStarted)?;
-                let iteration = self.fork(&tag, has_siblings).run(map.start, input, false);
-                crew.start(tag, iteration).await
+                match self.fork(&tag, has_siblings).begin(map.start, input) {
+                    Begun::Ended(outcome) => Some((tag, outcome)),
+                    Begun::Running(iteration) => crew.start(tag, iteration).await,
+                }
             } else if crew.len() > 0 {
                 crew.next().await
             } else {
@@ -128,7 +133,13 @@ impl Visit<'_> {
     }
 
     /// What an item becomes through `ItemSelector`.
-    fn select_item(&self, map: &Map, env: &Env<'_>, item: Item) -> Fallible<Value> {
+    #[inline]
+    fn select_item<'i>(
+        &self,
+        map: &Map,
+        env: &Env<'_>,
+        item: Item<'i>,
+    ) -> Fallible<Cow<'i, Value>> {
         let Some(selector) = &map.selector else {
             return Ok(item.value);
         };
@@ -139,7 +150,7 @@ impl Visit<'_> {
         self.step(Step::ItemSelector, &selected);
         self.check_parameters(&selected)
             .map_err(|error| error.in_field(selector.name))?;
-        Ok(selected)
+        Ok(Cow::Owned(selected))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where a Distributed Map's items come from: the state's data, a file, or a listing.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, BufRead, Cursor, Read};
@@ -104,7 +105,7 @@ impl<'a> Items<'a> {
         self.total
     }
 
-    pub(super) async fn next(&mut self) -> Fallible<Option<Item>> {
+    pub(super) async fn next(&mut self) -> Fallible<Option<Item<'static>>> {
         let index = self.given;
         let unreadable = |error| reader_failed(format!("At item {index}: {error}"));
         while self.given < self.max_items && self.total != Some(self.given) {
@@ -113,7 +114,7 @@ impl<'a> Items<'a> {
                 let item = Item {
                     index: self.given,
                     key,
-                    value,
+                    value: Cow::Owned(value),
                     source,
                 };
                 self.given += 1;
@@ -138,9 +139,8 @@ impl Current {
             Self::Data(data, position) => {
                 let index = std::mem::replace(position, *position + 1);
                 if let Value::Object(object) = data {
-                    return Ok(object
-                        .entry_at(index)
-                        .map(|(key, value)| (Some(key.clone()), value.clone())));
+                    let entry = (index < object.len()).then(|| object.entry(index));
+                    return Ok(entry.map(|(key, value)| (Some(key.clone()), value.clone())));
                 }
                 data.as_array().and_then(|items| items.get(index).cloned())
             }

@@ -12,7 +12,7 @@ use crate::engine::{Identity, Visit};
 use crate::error::{Fallible, Reach, names};
 use crate::eval::Env;
 use crate::eval::context::format_time;
-use crate::value::{Array, Members, Object};
+use crate::value::{Array, Object};
 use crate::{RunError, RunErrorKind, Upload, Value, program, random};
 
 /// Results that are not exported must fit the state's output, once its fields have filtered them.
@@ -195,11 +195,11 @@ impl<'a> Writer<'a> {
             ("Status", status.into()),
             ("StopDate", format_time(child.stopped).into()),
         ];
-        let mut description = Members::with_capacity(fields.len());
+        let mut description = Object::with_capacity(fields.len());
         for (key, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-            description.push(key.into(), value);
+            description.push(key, value);
         }
-        description.finish()
+        description.into()
     }
 }
 
