@@ -18,7 +18,8 @@ fn to_hex(bytes: &[u8]) -> String {
     let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
     let mut hex = String::with_capacity(2 * bytes.len());
     for byte in bytes {
-        hex.extend([digit(byte >> 4), digit(byte & 0xf)]);
+        hex.push(digit(byte >> 4));
+        hex.push(digit(byte & 0xf));
     }
     hex
 }

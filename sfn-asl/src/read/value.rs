@@ -7,9 +7,10 @@ use crate::diagnostic::{one_of, suggestion};
 use crate::fields::{FieldSpec, Form, Owner, PathUse};
 use crate::jsonata::Available;
 use crate::path::Root;
+use crate::timestamp::Timestamp;
 use crate::{
     Code, Diagnostic, Expr, ExprKind, Field, Language, Node, NodeKind, Path, StateType, Text,
-    placeholder, timestamp,
+    placeholder,
 };
 
 impl<'n> Reader<'n> {
@@ -126,7 +127,7 @@ impl<'n> Reader<'n> {
                 words.contains(&text.value.as_str()) || is_late(text)
             }
             (Form::Timestamp, NodeKind::String(text)) => {
-                timestamp::parse(&text.value).is_some() || is_late(text)
+                Timestamp::parse(&text.value).is_some() || is_late(text)
             }
             (Form::Integer(least, most), NodeKind::Number(digits)) => {
                 // AWS refuses even `2.0`.

@@ -3,5 +3,6 @@
 mod documents;
 mod rules;
 mod services;
+mod timestamps;
 #[cfg(feature = "yaml")]
 mod yaml;

@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, ensure};
 use md5::{Digest, Md5};
+use sfn_asl::timestamp::Timestamp;
 use sfn_asl::{Resource, ResourceKind};
 use sfn_runtime::value::Object;
 use sfn_runtime::{Answer, Call, Failure, ObjectStore, Upload, Value};
@@ -105,9 +106,11 @@ impl S3Dir {
                 .duration_since(UNIX_EPOCH)
                 .unwrap_or_default()
                 .as_secs();
-            let modified = match sfn_asl::timestamp::Timestamp::from_second(seconds.cast_signed()) {
-                Ok(time) if times_as_text => Value::from(time.to_string()),
-                _ => seconds.into(),
+            let modified = if times_as_text {
+                let whole = UNIX_EPOCH + Duration::from_secs(seconds);
+                Value::from(Timestamp::from(whole).to_string())
+            } else {
+                seconds.into()
             };
             io::Result::Ok(Object::from_iter([
                 ("ETag", etag(BufReader::new(File::open(path)?))?.into()),

@@ -1,6 +1,6 @@
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use sfn_asl::timestamp;
+use sfn_asl::timestamp::Timestamp;
 
 use super::Visit;
 use crate::Value;
@@ -66,10 +66,10 @@ fn instant(setting: &Setting, env: &Env<'_>) -> Fallible<SystemTime> {
         None => setting.string(env)?,
     };
     // AWS takes a small `z` here, unlike in a definition.
-    match (timestamp::parse(&text.replace('z', "Z")), setting.path()) {
+    match (Timestamp::parse(&text.replace('z', "Z")), setting.path()) {
         // AWS drops the fraction of a second.
         (Some(end), _) => {
-            Ok(UNIX_EPOCH + Duration::from_secs(end.as_secs().try_into().unwrap_or(0)))
+            Ok(UNIX_EPOCH + Duration::from_secs(end.seconds().try_into().unwrap_or(0)))
         }
         (None, Some(path)) => Err(setting.refuse(
             env,

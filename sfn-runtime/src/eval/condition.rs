@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
-use sfn_asl::{self as asl, Compared, Operator, Predicate, Relation, timestamp};
+use sfn_asl::timestamp::Timestamp;
+use sfn_asl::{self as asl, Compared, Operator, Predicate, Relation};
 
 use super::read::Read;
 use super::template::{Field, Site};
+use super::wildcards::Wildcards;
 use super::{Env, Setting, Wording};
 use crate::Value;
 use crate::error::Fallible;
@@ -26,8 +28,8 @@ pub(crate) struct Test {
 
 enum Check {
     Compare(Compared, Relation, Field),
-    /// The texts around the pattern's stars, or `None` if it ends in a lone backslash.
-    Matches(Option<Vec<String>>),
+    /// `None` if the pattern ends in a lone backslash.
+    Matches(Option<Wildcards>),
     Is(Predicate, bool),
 }
 
@@ -73,7 +75,7 @@ impl Test {
         let constant = operand.template.as_constant().unwrap_or(&Value::Null);
         let check = match test.operator {
             Operator::Matches => {
-                Check::Matches(split_at_stars(constant.as_str().unwrap_or_default()))
+                Check::Matches(Wildcards::new(constant.as_str().unwrap_or_default()))
             }
             Operator::Is(predicate) => Check::Is(predicate, *constant == true),
             Operator::Compare(compared, relation) => Check::Compare(compared, relation, operand),
@@ -97,9 +99,9 @@ impl Test {
                 let ordering = compare(*compared, &value, &*operand.select(env)?);
                 ordering.is_some_and(|ordering| relation.holds(ordering))
             }
-            Check::Matches(Some(pieces)) => value
-                .as_str()
-                .is_some_and(|text| matches_around_stars(pieces, text)),
+            Check::Matches(Some(pattern)) => {
+                value.as_str().is_some_and(|text| pattern.matches(text))
+            }
             Check::Matches(None) => {
                 let message = "The StringMatches pattern has a backslash that escapes nothing.";
                 return Err(env.visit.field_error("StringMatches", message));
@@ -116,13 +118,13 @@ fn is(predicate: Predicate, value: &Value) -> bool {
         Predicate::Numeric => matches!(value, Value::Number(_)),
         Predicate::String => matches!(value, Value::String(_)),
         Predicate::Boolean => matches!(value, Value::Bool(_)),
-        Predicate::Timestamp => value.as_str().and_then(timestamp::parse).is_some(),
+        Predicate::Timestamp => value.as_str().and_then(Timestamp::parse).is_some(),
     }
 }
 
 /// `None` if either value is not of the compared type.
 fn compare(compared: Compared, left: &Value, right: &Value) -> Option<Ordering> {
-    let instant = |value: &Value| timestamp::parse(value.as_str()?);
+    let instant = |value: &Value| Timestamp::parse(value.as_str()?);
     match compared {
         Compared::String => Some(compare_strings(left.as_str()?, right.as_str()?)),
         Compared::Numeric => left.as_f64()?.partial_cmp(&right.as_f64()?),
@@ -139,36 +141,4 @@ pub(super) fn compare_strings(left: &str, right: &str) -> Ordering {
         Some((left, right)) if left.is_ascii() || right.is_ascii() => left.cmp(&right),
         Some(_) => left.encode_utf16().cmp(right.encode_utf16()),
     }
-}
-
-fn split_at_stars(pattern: &str) -> Option<Vec<String>> {
-    let (mut pieces, mut piece) = (Vec::new(), String::new());
-    let mut characters = pattern.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '*' => pieces.push(std::mem::take(&mut piece)),
-            '\\' => match characters.next()? {
-                escaped @ ('*' | '\\') => piece.push(escaped),
-                other => piece.extend(['\\', other]),
-            },
-            _ => piece.push(character),
-        }
-    }
-    pieces.push(piece);
-    Some(pieces)
-}
-
-fn matches_around_stars(pieces: &[String], text: &str) -> bool {
-    let [first, middle @ .., last] = pieces else {
-        return pieces.first().is_some_and(|only| only == text);
-    };
-    let inside = text
-        .strip_prefix(first)
-        .and_then(|text| text.strip_suffix(last));
-    let after_middle = inside.and_then(|inside| {
-        middle
-            .iter()
-            .try_fold(inside, |rest, piece| Some(rest.split_once(piece)?.1))
-    });
-    after_middle.is_some()
 }

@@ -18,12 +18,8 @@ pub(crate) fn arn(kind: &str, name: impl std::fmt::Display) -> String {
     format!("arn:aws:states:{REGION}:123456789012:{kind}:{name}")
 }
 
-/// A time as AWS writes it: to the millisecond, and without a fraction that is zero.
 pub(crate) fn format_time(time: SystemTime) -> String {
-    let millis = millis(time);
-    let time = Timestamp::from_millisecond(millis).unwrap_or(Timestamp::MAX);
-    let digits = if millis % 1000 == 0 { 0 } else { 3 };
-    format!("{time:.digits$}")
+    Timestamp::from(time).to_string()
 }
 
 pub(crate) fn millis(time: SystemTime) -> i64 {

@@ -1,12 +1,12 @@
 //! The intrinsic functions.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use foldhash::{HashSet, HashSetExt};
 use sfn_asl::intrinsic::{self, Intrinsic};
 use sfn_asl::{Expr, ExprKind, limits};
 
@@ -282,18 +282,23 @@ fn unique(items: &[Value]) -> Value {
 }
 
 fn decode(encoded: &str) -> Outcome {
-    let data = encoded.bytes().take_while(|byte| *byte != b'=');
-    let mut digits = Vec::with_capacity(encoded.len());
-    digits.extend(data.filter(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')));
-    let bytes = BASE64.decode(digits).map_err(|_| Fault::Invalid)?;
-    Ok(Value::from(&*String::from_utf8_lossy(&bytes)))
+    let data = encoded.split_once('=').map_or(encoded, |(data, _)| data);
+    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
+    let without_noise = |_| BASE64.decode(Vec::from_iter(data.bytes().filter(is_digit)));
+    let bytes = BASE64.decode(data).or_else(without_noise);
+    Ok(
+        match String::from_utf8(bytes.map_err(|_| Fault::Invalid)?) {
+            Ok(text) => text.into(),
+            Err(broken) => Value::from(&*String::from_utf8_lossy(broken.as_bytes())),
+        },
+    )
 }
 
 fn merge(base: Value, overrides: &Value, deep: &Value) -> Outcome {
     match (base, overrides, deep) {
         (Value::Object(mut merged), Value::Object(overrides), Value::Bool(false)) => {
             for (key, value) in overrides.iter() {
-                merged.insert(key.clone(), value);
+                merged.insert(key, value);
             }
             Ok(merged.into())
         }
@@ -305,7 +310,7 @@ fn merge(base: Value, overrides: &Value, deep: &Value) -> Outcome {
 }
 
 fn split(text: &str, delimiters: &str) -> Value {
-    let pieces = text.split(|character| delimiters.contains(character));
+    let pieces = text.split(|character| delimiters.chars().any(|other| other == character));
     pieces.filter(|piece| !piece.is_empty()).collect()
 }
 

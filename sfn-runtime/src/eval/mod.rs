@@ -13,6 +13,7 @@ mod read;
 mod select;
 mod setting;
 mod template;
+mod wildcards;
 
 pub(crate) use condition::Condition;
 pub(crate) use place::Place;

@@ -67,12 +67,7 @@ impl From<Vec<Value>> for Array {
 
 impl<T: Into<Value>> FromIterator<T> for Array {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let items = items.into_iter();
-        let mut array = Self::with_capacity(items.size_hint().0);
-        for item in items {
-            array.push(item);
-        }
-        array
+        Vec::from_iter(items.into_iter().map(Into::into)).into()
     }
 }
 

@@ -44,10 +44,12 @@ impl Object {
     /// Like `get`, but faster: short keys compare in one step.
     #[inline(always)]
     pub(crate) fn member(&self, key: &Text) -> Option<&Value> {
-        match self.0.items().iter().find(|(other, _)| other == key) {
-            Some((_, value)) => Some(value),
-            None => self.get_earlier(key),
+        for (other, value) in self.0.items() {
+            if other == key {
+                return Some(value);
+            }
         }
+        self.get_earlier(key)
     }
 
     fn get_earlier(&self, key: &str) -> Option<&Value> {

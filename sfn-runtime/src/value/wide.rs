@@ -1,7 +1,6 @@
 //! The earlier members of a wide object.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use triomphe::Arc;
 
 use super::Text;

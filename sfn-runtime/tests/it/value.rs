@@ -44,6 +44,15 @@ proptest! {
     }
 
     #[test]
+    fn texts_are_equal_as_their_strings_are(left in "[a\"\0é]{0,3}b{0,18}", right in "[a\"\0é]{0,3}b{0,18}") {
+        let parsed: Value = json!(left).to_string().parse().unwrap();
+        prop_assert_eq!(parsed.as_str(), Some(left.as_str()));
+        prop_assert_eq!(&parsed, &Value::from(left.as_str()));
+        prop_assert_eq!(parsed == Value::from(right.as_str()), left == right);
+        prop_assert_ne!(parsed, Value::from(format!("{left}\0")));
+    }
+
+    #[test]
     fn the_parser_accepts_what_serde_json_does(text in r#"([\[\]{}:,"\\ 01.e\-u]|true|null|"a"|d83d){0,9}"#) {
         let theirs = serde_json::from_str::<Json>(&text);
         prop_assume!(!theirs.as_ref().is_err_and(|error| error.to_string().contains("out of range")));
