@@ -54,24 +54,24 @@ impl Expression {
 
 // The validator lets an expression name the result or the error output only where `data` is that.
 impl Scope for Env<'_> {
-    fn input(&self) -> Value {
-        self.input.clone()
+    fn input(&self) -> &Value {
+        self.input
     }
 
-    fn result(&self) -> Option<Value> {
-        (!std::ptr::eq(self.data, self.input) && !self.visit.is_catching).then(|| self.data.clone())
+    fn result(&self) -> Option<&Value> {
+        (!std::ptr::eq(self.data, self.input) && !self.visit.is_catching).then_some(self.data)
     }
 
-    fn error_output(&self) -> Option<Value> {
-        self.visit.is_catching.then(|| self.data.clone())
+    fn error_output(&self) -> Option<&Value> {
+        self.visit.is_catching.then_some(self.data)
     }
 
     fn context(&self, keys: &[Text]) -> Value {
         context::build(self, keys)
     }
 
-    fn variable(&self, name: &str) -> Option<Value> {
-        self.visit.variable(&Text::new(name)).cloned()
+    fn variable(&self, name: &Text) -> Option<&Value> {
+        self.visit.variable(name)
     }
 
     fn now_millis(&self) -> i64 {

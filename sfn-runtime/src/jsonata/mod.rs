@@ -8,8 +8,8 @@ mod bridge;
 mod demand;
 mod functions;
 mod guards;
+mod looping;
 mod plan;
-
 mod regex;
 #[cfg(test)]
 mod tests;
@@ -35,12 +35,12 @@ pub(crate) struct Program {
 
 /// What an expression can read. Each method is called only if the expression names that thing.
 pub(crate) trait Scope {
-    fn input(&self) -> Value;
-    fn result(&self) -> Option<Value>;
-    fn error_output(&self) -> Option<Value>;
+    fn input(&self) -> &Value;
+    fn result(&self) -> Option<&Value>;
+    fn error_output(&self) -> Option<&Value>;
     /// The context object. All but the part under `keys` may be left out.
     fn context(&self, keys: &[Text]) -> Value;
-    fn variable(&self, name: &str) -> Option<Value>;
+    fn variable(&self, name: &Text) -> Option<&Value>;
     /// The time on the run's clock.
     fn now_millis(&self) -> i64;
     /// One draw from the run's seeded source.

@@ -1,5 +1,6 @@
 //! An expression, split into the reads that we do and the tree that the evaluator runs.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use sfn_asl::limits;
 use super::bridge::Bridge;
 use super::demand::{self, Demand};
 use super::functions::{Chance, Registration};
-use super::{Fault, Scope, guards, wording};
+use super::{Fault, Scope, guards, looping, wording};
 use crate::Value;
 use crate::value::{Object, Text};
 
@@ -55,7 +56,7 @@ enum Root {
     ErrorOutput,
     Context,
     States,
-    Variable(String),
+    Variable(Text),
 }
 
 const PARTS_OF_STATES: [(&str, Root); 4] = [
@@ -88,11 +89,10 @@ impl Plan {
         };
         let bindings = demand::of_variables(&tree).into_iter().map(bind).collect();
         guards::insert(&mut tree, &bound);
-        let may_loop = tree::descendants(&tree).any(may_loop);
         Plan {
             bindings,
             functions: Registration::all_in(&tree),
-            may_loop,
+            may_loop: looping::is_possible(&tree),
             tree,
         }
     }
@@ -150,23 +150,11 @@ impl Plan {
     }
 }
 
-fn may_loop(node: &AstNode) -> bool {
-    match node {
-        AstNode::Binary { .. } => tree::as_binding(node).is_some(),
-        AstNode::Path { .. }
-        | AstNode::Array(_)
-        | AstNode::Lambda { .. }
-        | AstNode::Sort { .. }
-        | AstNode::ObjectTransform { .. } => true,
-        _ => false,
-    }
-}
-
 impl Read {
     fn whole(variable: &str) -> Self {
         let root = match variable {
             "states" => Root::States,
-            _ => Root::Variable(variable.to_owned()),
+            _ => Root::Variable(Text::new(variable)),
         };
         Read {
             root,
@@ -180,7 +168,7 @@ impl Read {
         take: impl FnOnce(&Value) -> T,
     ) -> Result<Option<T>, MetArray> {
         let root = self.root.value(scope, &self.keys);
-        let mut found = root.as_ref();
+        let mut found = root.as_deref();
         for key in &self.keys {
             found = match found {
                 Some(Value::Object(object)) => object.member(key),
@@ -194,20 +182,21 @@ impl Read {
 
 impl Root {
     /// The value, of which only the part under `keys` will be looked at.
-    fn value(&self, scope: &dyn Scope, keys: &[Text]) -> Option<Value> {
-        match self {
-            Root::Input => Some(scope.input()),
-            Root::Result => scope.result(),
-            Root::ErrorOutput => scope.error_output(),
-            Root::Context => Some(scope.context(keys)),
-            Root::Variable(name) => scope.variable(name),
+    fn value<'s>(&self, scope: &'s dyn Scope, keys: &[Text]) -> Option<Cow<'s, Value>> {
+        Some(match self {
+            Root::Input => Cow::Borrowed(scope.input()),
+            Root::Result => Cow::Borrowed(scope.result()?),
+            Root::ErrorOutput => Cow::Borrowed(scope.error_output()?),
+            Root::Context => Cow::Owned(scope.context(keys)),
+            Root::Variable(name) => Cow::Borrowed(scope.variable(name)?),
             Root::States => {
-                let member =
-                    |(key, part): (&'static str, Root)| Some((key, part.value(scope, &[])?));
+                let member = |(key, part): (&'static str, Root)| {
+                    Some((key, part.value(scope, &[])?.into_owned()))
+                };
                 let members = PARTS_OF_STATES.into_iter().filter_map(member);
-                Some(Value::Object(Object::from_iter(members)))
+                Cow::Owned(Value::Object(Object::from_iter(members)))
             }
-        }
+        })
     }
 }
 

@@ -5,27 +5,28 @@ use sfn_asl::{ExprKind, Node, Options};
 
 use super::bridge::{self, Bridge};
 use super::functions::Registration;
-use super::{Fault, Program, Scope, guards};
+use super::{Fault, Program, Scope, guards, looping};
 use crate::Value;
+use crate::value::Text;
 
 /// An input, whose members are the variables too.
 struct Data(Value);
 
 impl Scope for Data {
-    fn input(&self) -> Value {
-        self.0.clone()
+    fn input(&self) -> &Value {
+        &self.0
     }
-    fn result(&self) -> Option<Value> {
+    fn result(&self) -> Option<&Value> {
         None
     }
-    fn error_output(&self) -> Option<Value> {
+    fn error_output(&self) -> Option<&Value> {
         None
     }
-    fn context(&self, _: &[crate::value::Text]) -> Value {
+    fn context(&self, _: &[Text]) -> Value {
         r#"{"State": {"Name": "S"}}"#.parse().unwrap()
     }
-    fn variable(&self, name: &str) -> Option<Value> {
-        self.0.get(name).cloned()
+    fn variable(&self, name: &Text) -> Option<&Value> {
+        self.0.get(name)
     }
     fn now_millis(&self) -> i64 {
         1_709_201_472_345
@@ -359,4 +360,24 @@ fn converting_only_what_is_demanded_changes_no_result() {
 fn a_panic_in_the_library_is_an_evaluation_error() {
     let outcome = evaluate_on("$now('[,D]')", DATA);
     assert!(matches!(outcome, Err(Fault::Threw(_))));
+}
+
+#[test]
+fn the_clock_is_watched_unless_a_path_takes_one_pass() {
+    let is_watched = |text| looping::is_possible(&jsonata_core::parser::parse(text).unwrap());
+    for text in ["$sum($x.(a * b))", "($x[a > 1 and b.c = 'p'].d)[0]"] {
+        assert!(!is_watched(text), "{text}");
+    }
+    for text in [
+        "$x.$x.$x",
+        "$x[a in $x.a]",
+        "$x.(a.$x)",
+        "$x@$one.a",
+        "$x.a.%.a",
+        "$x.{'a': a, 'b': a}.*",
+        "$x.**.**",
+        "$x.$range(1, 999, 1)",
+    ] {
+        assert!(is_watched(text), "{text}");
+    }
 }
