@@ -3,7 +3,7 @@
 mod workloads;
 
 use divan::{Bencher, black_box};
-use sfn_runtime::Value;
+use sfn_runtime::{Machine, Value};
 use workloads::Workload;
 
 fn main() {
@@ -20,6 +20,12 @@ fn run(bencher: Bencher, workload: &Workload) {
 fn run_with_history(bencher: Bencher, workload: &Workload) {
     let runtime = workloads::runtime();
     bencher.bench_local(|| drop(workload.run(&runtime, true)));
+}
+
+/// Validates and compiles the definition.
+#[divan::bench(args = workloads::all())]
+fn from_json(workload: &Workload) -> Machine {
+    Machine::from_json(&workload.definition).expect("a valid definition")
 }
 
 /// Parses the input and prints it again.

@@ -1,7 +1,7 @@
 use serde_json::{Map, Value, json};
 
 /// Each workload's name, definition and input.
-pub(super) fn all() -> [(&'static str, Value, Value); 13] {
+pub(super) fn all() -> [(&'static str, Value, Value); 17] {
     [
         ("wide_100", wide(100), wide_input(100)),
         ("wide_1000", wide(1000), wide_input(1000)),
@@ -10,6 +10,14 @@ pub(super) fn all() -> [(&'static str, Value, Value); 13] {
         ("nested_maps_30", nested_maps(), warehouses(30)),
         ("filters_20", filters(), catalogue(20)),
         ("filters_1000", filters(), catalogue(1000)),
+        ("long_keys", long_keys(), account()),
+        ("object_keys", object_keys(), days(50)),
+        ("grading", grading(), readings(80)),
+        (
+            "deadlines",
+            deadlines(),
+            json!({"due": "2027-06-30T17:00:00+02:00", "checks": 0}),
+        ),
         ("strings", strings(), contact()),
         ("variables", variables(), json!({"rounds": 200, "step": 3})),
         ("retries", retries(), catalogue(20)),
@@ -246,4 +254,69 @@ fn fan_out() -> Value {
         "Each",
         [json!({"Type": "Map", "ItemProcessor": chain("Send", [send])})],
     )
+}
+
+/// Six states whose keys and values are all too long to be stored inline.
+fn long_keys() -> Value {
+    let states = (0..6).map(|stage| {
+        json!({
+            "Type": "Pass",
+            "Parameters": {
+                "customerAccountIdentifier.$": "$.originatingCustomerRecord.customerAccountIdentifier",
+                "processingStageDescription": format!("stage number {stage} of the pipeline"),
+            },
+            "ResultPath": format!("$.intermediateProcessingResult{stage}"),
+        })
+    });
+    chain("Stage", states)
+}
+
+fn account() -> Value {
+    json!({"originatingCustomerRecord": {"customerAccountIdentifier": "550e8400-e29b-41d4-a716-446655440000"}})
+}
+
+/// Formats an S3 key for each item.
+fn object_keys() -> Value {
+    let key = "States.Format('exports/{}/{}/part-{}.json', $.day, $.region, $.part)";
+    let name = json!({"Type": "Pass", "Parameters": {"key.$": key}});
+    chain(
+        "Each",
+        [json!({"Type": "Map", "ItemProcessor": chain("Name", [name])})],
+    )
+}
+
+fn days(count: usize) -> Value {
+    let part = |part| json!({"day": "2027-01-02", "region": "eu-west-1", "part": part});
+    (0..count).map(part).collect()
+}
+
+/// A Choice in each iteration, and a write into the items that it picks.
+fn grading() -> Value {
+    let rule = json!({"Variable": "$.celsius", "NumericGreaterThan": 30.5, "Next": "Mark"});
+    let grade = json!({"StartAt": "IsHot", "States": {
+        "IsHot": {"Type": "Choice", "Choices": [rule], "Default": "Keep"},
+        "Mark": {"Type": "Pass", "Result": "hot", "ResultPath": "$.grade", "End": true},
+        "Keep": {"Type": "Succeed"},
+    }});
+    chain("Each", [json!({"Type": "Map", "ItemProcessor": grade})])
+}
+
+fn readings(count: u32) -> Value {
+    let reading = |id| json!({"id": id, "celsius": f64::from(id) * 0.75});
+    (0..count).map(reading).collect()
+}
+
+/// Polls twenty times, with a Wait of no time and a comparison of timestamps in each round.
+fn deadlines() -> Value {
+    let rules = json!([
+        {"Variable": "$.due", "TimestampLessThan": "2027-01-01T00:00:00Z", "Next": "Done"},
+        {"Variable": "$.checks", "NumericGreaterThanEquals": 20, "Next": "Done"},
+    ]);
+    let count = json!({"due.$": "$.due", "checks.$": "States.MathAdd($.checks, 1)"});
+    json!({"StartAt": "IsDue", "States": {
+        "IsDue": {"Type": "Choice", "Choices": rules, "Default": "Pause"},
+        "Pause": {"Type": "Wait", "Seconds": 0, "Next": "Count"},
+        "Count": {"Type": "Pass", "Parameters": count, "Next": "IsDue"},
+        "Done": {"Type": "Succeed"},
+    }})
 }

@@ -1,6 +1,7 @@
 //! Machines to time, with their inputs. None has a Task, so that any engine can run them.
 
 mod built_in;
+mod single;
 
 use std::error::Error;
 use std::path::Path;
@@ -11,7 +12,6 @@ use tokio::runtime::{Builder, Runtime};
 
 pub(crate) struct Workload {
     pub(crate) name: String,
-    #[allow(dead_code, reason = "only the comparison hands it to another engine")]
     pub(crate) definition: String,
     pub(crate) input: Value,
     machine: Machine,
@@ -31,7 +31,8 @@ pub(crate) fn all() -> Vec<Workload> {
             }
         }
     }
-    let own = built_in::all().map(|(name, definition, input)| {
+    let own = built_in::all().into_iter().chain(single::all());
+    let own = own.map(|(name, definition, input)| {
         Workload::new(name, definition.to_string(), input.into()).expect("a valid definition")
     });
     workloads.extend(own);
