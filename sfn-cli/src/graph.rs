@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use sfn_asl::Options;
 use sfn_view::Graph;
 
@@ -52,9 +52,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Outcome> {
     let text = match args.format {
         Format::Mermaid => graph.mermaid(),
         Format::Dot => graph.dot(),
-        Format::Svg => graph
-            .svg()
-            .map_err(|error| anyhow!("{error}; use `--format dot`, and Graphviz"))?,
+        Format::Svg => graph.svg(),
     };
     output::print(|out| out.write_all(text.as_bytes()))?;
     Ok(Outcome::Success)

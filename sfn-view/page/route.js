@@ -105,8 +105,7 @@ function wireGraph(selected, select) {
       choose();
     });
   }
-  const [picture] = graphParts("svg");
-  if (picture) wireZoom(picture);
+  graphParts("svg").forEach(wireZoom);
 }
 
 /** @param {SVGElement} picture */

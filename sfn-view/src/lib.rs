@@ -5,5 +5,5 @@ mod report;
 mod trace;
 mod wording;
 
-pub use graph::{Graph, TooLarge};
+pub use graph::Graph;
 pub use trace::Trace;

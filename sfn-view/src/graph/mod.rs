@@ -12,7 +12,6 @@ use sfn_asl::{Definition, ScopeId, State, StateId, StateKind, StateType};
 
 use crate::wording;
 use label::Label;
-pub use svg::TooLarge;
 
 /// The graph of a state machine.
 ///
@@ -48,10 +47,7 @@ impl Graph {
     }
 
     /// A finished picture, which follows the viewer's light or dark setting.
-    ///
-    /// # Errors
-    /// If the graph is too large to lay out.
-    pub fn svg(&self) -> Result<String, TooLarge> {
+    pub fn svg(&self) -> String {
         svg::draw(&self.root)
     }
 }

@@ -6,7 +6,7 @@ mod values;
 use askama::Template;
 use sfn_runtime::{RunError, RunErrorKind};
 
-use crate::{Graph, TooLarge, Trace, wording};
+use crate::{Graph, Trace, wording};
 use data::Data;
 
 const STYLES: [&str; 4] = [
@@ -32,7 +32,7 @@ struct Page<'t> {
     verdict: &'static str,
     failure: Option<String>,
     facts: String,
-    graph: Result<String, TooLarge>,
+    graph: String,
     data: Data<'t>,
 }
 

@@ -105,7 +105,7 @@ fn rules_with_one_target_share_an_edge_and_keep_their_numbers() {
 
 #[test]
 fn a_crowd_of_catchers_names_its_target() {
-    let named = |count| tasks(count, || count).svg().unwrap().matches("→ S").count();
+    let named = |count| tasks(count, || count).svg().matches("→ S").count();
     assert_eq!((named(6), named(7)), (0, 6));
 }
 
@@ -115,17 +115,16 @@ fn any_tangle_of_edges_is_drawn_whole_and_the_same_each_time() {
     for _ in 0..60 {
         let count = random.usize(1..12);
         let graph = tasks(count, || random.usize(..=count));
-        let svg = graph.svg().unwrap();
+        let svg = graph.svg();
         assert_eq!(svg.matches("class=\"edge ").count(), 2 * count + 1);
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{svg}");
-        assert_eq!(svg, graph.svg().unwrap());
+        assert_eq!(svg, graph.svg());
     }
 }
 
 #[test]
-fn a_graph_too_large_to_lay_out_is_refused() {
+fn a_large_tangle_is_drawn_whole() {
     let mut random = fastrand::Rng::with_seed(1);
-    let graph = tasks(1000, || random.usize(..1000));
-    assert!(graph.svg().is_err());
-    assert_eq!(graph.dot().matches(" -> ").count(), 2001);
+    let svg = tasks(1000, || random.usize(..1000)).svg();
+    assert_eq!(svg.matches("class=\"edge ").count(), 2001);
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::layout::{Link, Rect};
 use super::measure::REASON;
-use super::place::{Link, Rect};
 use crate::graph::{Edge, Flow, Label, NodeId};
 
 /// When more catchers than this share a target, their lines would hide the workflow. All but the
@@ -94,7 +94,7 @@ impl Plan {
         self.links.push(Link {
             from,
             to,
-            weight: if edge.is_catch { 1 } else { 4 },
+            is_catch: edge.is_catch,
             label,
             points: Vec::new(),
         });

@@ -3,9 +3,9 @@
 //! Boxes and labels stand in rows. An edge runs straight through each row, in the lane that the
 //! layout left free for it, and bends only in the gaps between rows.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::place::{Link, Rect};
+use super::layout::{Link, Rect};
 
 /// The least distance between the ends of edges on one side of a box, where there is room.
 const PORT_SPACING: f64 = 16.0;
@@ -18,7 +18,7 @@ const STEM: f64 = 2.0;
 /// The height of a gap in which no edge bends.
 const GAP: f64 = 15.0;
 
-/// Moves the rows apart so that each bend has room, and gives each link's line as SVG path data.
+/// Sets the rows apart so that each bend has room, and gives each link's line as SVG path data.
 pub(super) fn route(boxes: &mut [Rect], links: &mut [Link]) -> Vec<String> {
     let ports = ports(boxes, links);
     let stops = |(link, [from_x, to_x]): (&Link, [f64; 2])| {
@@ -42,31 +42,39 @@ pub(super) fn route(boxes: &mut [Rect], links: &mut [Link]) -> Vec<String> {
     lines.iter().map(|stops| path(stops, &rows)).collect()
 }
 
-/// The rows, by the height at which the layout put them.
-struct Rows(BTreeMap<i64, Row>);
+struct Rows(Vec<Row>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Row {
     centre: f64,
     /// How far its tallest box reaches above and below the centre.
     reach: f64,
     /// The farthest that an edge moves sideways between this row and the next.
     bend_below: f64,
+    /// The room that bends leave for arrowheads, above the row and below it. All bends in one gap
+    /// span the same heights, or neighbours would cross.
+    heads: [f64; 2],
 }
 
 impl Rows {
-    fn new<'r>(rects: impl Iterator<Item = &'r Rect>, lines: &[Vec<Rect>]) -> Self {
-        let mut rows = BTreeMap::<i64, Row>::new();
+    fn new<'r>(rects: impl Iterator<Item = &'r Rect> + Clone, lines: &[Vec<Rect>]) -> Self {
+        let count = rects.clone().map(|rect| rect.row + 1).max();
+        let mut rows = vec![Row::default(); count.unwrap_or(0)];
         for rect in rects {
-            let row = rows.entry(rect.y as i64).or_default();
+            let row = &mut rows[rect.row];
             row.reach = row.reach.max(rect.height / 2.0);
         }
         for [a, b] in lines.iter().flat_map(|stops| stops.array_windows()) {
-            let row = rows.entry(a.y.min(b.y) as i64).or_default();
+            let row = &mut rows[a.row.min(b.row)];
             row.bend_below = row.bend_below.max((a.x - b.x).abs());
         }
+        for [before, last] in lines.iter().filter_map(|stops| stops.last_chunk::<2>()) {
+            if before.x != last.x {
+                rows[last.row].heads[usize::from(before.row > last.row)] = ARROW + STEM;
+            }
+        }
         let mut top = 0.0;
-        for row in rows.values_mut() {
+        for row in &mut rows {
             row.centre = top + row.reach;
             top = row.centre + row.reach + GAP + (2.0 * row.bend_below.sqrt()).round();
         }
@@ -74,24 +82,28 @@ impl Rows {
     }
 
     fn of(&self, rect: &Rect) -> &Row {
-        &self.0[&(rect.y as i64)]
+        &self.0[rect.row]
+    }
+
+    /// Where a bend starts that leaves the row of `stop` for that of `toward`.
+    fn border(&self, stop: &Rect, toward: &Rect) -> f64 {
+        let row = self.of(stop);
+        if toward.row < stop.row {
+            row.centre - row.reach - row.heads[0]
+        } else {
+            row.centre + row.reach + row.heads[1]
+        }
     }
 }
 
 fn path(stops: &[Rect], rows: &Rows) -> String {
     let (first, last) = (&stops[0], &stops[stops.len() - 1]);
-    let down = (last.y - first.y).signum();
+    let down = if first.row < last.row { 1.0 } else { -1.0 };
     let start = rows.of(first).centre + down * first.height / 2.0;
     let mut path = format!("M{} {start}", first.x);
     for [before, after] in stops.array_windows() {
         if before.x != after.x {
-            let head = if after.height > 0.0 {
-                ARROW + STEM
-            } else {
-                0.0
-            };
-            let from = rows.of(before).centre + down * rows.of(before).reach;
-            let to = rows.of(after).centre - down * (rows.of(after).reach + head);
+            let (from, to) = (rows.border(before, after), rows.border(after, before));
             let (x, middle) = (after.x, (from + to) / 2.0);
             path += &format!("V{from}C{} {middle} {x} {middle} {x} {to}", before.x);
         }
@@ -119,7 +131,7 @@ fn ports(boxes: &[Rect], links: &[Link]) -> Vec<[f64; 2]> {
         ];
         for (end, (own, point, other)) in ends.into_iter().enumerate() {
             let toward = point.unwrap_or(&boxes[other]);
-            let is_below = toward.y > boxes[own].y;
+            let is_below = toward.row > boxes[own].row;
             let side = sides.entry((own, is_below)).or_default();
             side.push(End {
                 toward: toward.x,

@@ -2,9 +2,8 @@
 
 use askama::Template;
 
-use super::TooLarge;
+use super::layout::{Rect, place};
 use super::measure::{NAME, REASON, SUMMARY};
-use super::place::{Budget, Rect, place};
 use super::plan::Plan;
 use super::route::route;
 use crate::graph::{Edge, Flow, Label, Node};
@@ -49,15 +48,13 @@ struct Arrow<'g> {
 }
 
 impl<'g> Scene<'g> {
-    pub(super) fn new(flow: &'g Flow, budget: &mut Budget) -> Result<Self, TooLarge> {
-        let cards = flow.nodes.iter().map(|node| Card::new(node, budget));
-        let mut cards = cards.collect::<Result<Vec<_>, _>>()?;
+    pub(super) fn new(flow: &'g Flow) -> Self {
+        let mut cards = Vec::from_iter(flow.nodes.iter().map(Card::new));
         let Plan {
             mut boxes,
             mut links,
             lines,
         } = Plan::new(flow, cards.iter().map(|card| card.rect).collect());
-        budget.spend(&boxes, &links)?;
 
         let width = place(&mut boxes, &mut links);
         let paths = route(&mut boxes, &mut links);
@@ -73,16 +70,16 @@ impl<'g> Scene<'g> {
         for (card, rect) in cards.iter_mut().zip(boxes) {
             card.rect = rect;
         }
-        Ok(Scene {
+        Scene {
             size,
             cards,
             arrows,
-        })
+        }
     }
 }
 
 impl<'g> Card<'g> {
-    fn new(node: &'g Node, budget: &mut Budget) -> Result<Self, TooLarge> {
+    fn new(node: &'g Node) -> Self {
         let head = NAME.height(&node.name) + SUMMARY.height(&node.summary) + 2.0 * PADDING;
         let text = NAME.width(&node.name).max(SUMMARY.width(&node.summary));
         let mut rect = match node.state_type {
@@ -90,8 +87,7 @@ impl<'g> Card<'g> {
             None => Rect::sized(52.0, 22.0),
         };
 
-        let scenes = node.inner.iter().map(|flow| Scene::new(flow, budget));
-        let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
+        let scenes = Vec::from_iter(node.inner.iter().map(Scene::new));
         let padded = |scene: &Scene<'_>| scene.size.width + 2.0 * LANE_PADDING;
         let needed = scenes.iter().map(|s| padded(s) + PADDING).sum::<f64>() + PADDING;
         let spare = ((rect.width - needed).max(0.0) / scenes.len() as f64).ceil();
@@ -105,12 +101,12 @@ impl<'g> Card<'g> {
             left += width + PADDING;
         }
         rect.width = (rect.width.max(left) / 2.0).ceil() * 2.0;
-        Ok(Card {
+        Card {
             node,
             rect,
             head,
             lanes,
-        })
+        }
     }
 
     fn name_lines(&self) -> Vec<(f64, &str)> {
