@@ -2,6 +2,7 @@
 
 mod deployed;
 mod diagnostics;
+mod draft;
 mod output;
 mod source;
 

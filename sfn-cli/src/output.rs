@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::Context;
 
+use crate::draft::Draft;
+
 /// Writes to standard output. A reader that has left, as `head` does, is no error.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     match buffered(io::stdout().lock(), write) {
@@ -41,14 +43,12 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         return buffered(File::create(path)?, write);
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    let mut draft = Draft::of(path)?;
     if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
+        fs::set_permissions(draft.path(), metadata.permissions())?;
     }
-    buffered(draft.as_file_mut(), write)?;
-    draft.persist(&path)?;
-    Ok(())
+    buffered(&mut draft, write)?;
+    draft.finish()
 }
 
 fn buffered(

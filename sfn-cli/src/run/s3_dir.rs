@@ -11,10 +11,8 @@ use sfn_asl::timestamp::Timestamp;
 use sfn_asl::{Resource, ResourceKind};
 use sfn_runtime::value::Object;
 use sfn_runtime::{Answer, Call, Failure, ObjectStore, Upload, Value};
-use tempfile::NamedTempFile;
 
-/// Starts the name of a file that is still being written.
-const DRAFT_PREFIX: &str = ".sfn-draft";
+use crate::draft::{self, Draft};
 
 pub(super) struct S3Dir {
     /// Without links in it.
@@ -178,35 +176,26 @@ impl ObjectStore for S3Dir {
         let path = self.resolve(bucket, Some(key))?;
         let folder = path.parent().unwrap_or(&self.root);
         fs::create_dir_all(folder)?;
-        let file = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
-            .make_in(folder, |draft| File::create_new(draft))?;
-        Ok(Box::new(Draft {
-            file: BufWriter::with_capacity(64 * 1024, file),
-            path,
-        }))
+        let draft = BufWriter::with_capacity(64 * 1024, Draft::of(path)?);
+        Ok(Box::new(Uploading(draft)))
     }
 }
 
-struct Draft {
-    file: BufWriter<NamedTempFile>,
-    path: PathBuf,
-}
+struct Uploading(BufWriter<Draft>);
 
-impl Write for Draft {
+impl Write for Uploading {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.0.flush()
     }
 }
 
-impl Upload for Draft {
+impl Upload for Uploading {
     fn finish(self: Box<Self>) -> io::Result<()> {
-        self.file.into_inner()?.persist(self.path)?;
-        Ok(())
+        self.0.into_inner()?.finish()
     }
 }
 
@@ -224,7 +213,10 @@ fn find_keys(
     for entry in entries? {
         let entry = entry?;
         let name = entry.file_name();
-        let Some(name) = name.to_str().filter(|name| !name.starts_with(DRAFT_PREFIX)) else {
+        let Some(name) = name
+            .to_str()
+            .filter(|name| !name.starts_with(draft::PREFIX))
+        else {
             continue;
         };
         let (key, kind) = (format!("{folder_key}{name}"), entry.file_type()?);

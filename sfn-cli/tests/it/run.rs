@@ -1,6 +1,8 @@
 //! `sfn run`, as a process.
 
 mod inspect;
+#[cfg(unix)]
+mod interrupt;
 mod warnings;
 
 use std::fs;
