@@ -139,10 +139,7 @@ pub(crate) fn findings(source: &Source, diagnostics: &[Diagnostic]) -> Vec<Findi
             field: diagnostic.field.clone(),
             file: source.name.clone(),
             line: lines.number(span.start),
-            column: source.text[lines.around(&span).start..span.start]
-                .chars()
-                .count()
-                + 1,
+            column: lines.column(span.start),
         }
     };
     diagnostics.iter().map(finding).collect()
@@ -160,6 +157,8 @@ fn severity(diagnostic: &Diagnostic) -> &'static str {
 struct Lines<'t> {
     text: &'t str,
     starts: Vec<usize>,
+    /// The bytes that start no character.
+    continuations: Vec<usize>,
 }
 
 impl<'t> Lines<'t> {
@@ -168,12 +167,22 @@ impl<'t> Lines<'t> {
         Lines {
             text,
             starts: std::iter::once(0).chain(later).collect(),
+            continuations: (0..text.len())
+                .filter(|&offset| !text.is_char_boundary(offset))
+                .collect(),
         }
     }
 
     /// The line that holds `offset`, counted from 1.
     fn number(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The character of its line that `offset` is at, counted from 1. The line may be the whole
+    /// file, so it is not read.
+    fn column(&self, offset: usize) -> usize {
+        let characters = |end| end - self.continuations.partition_point(|&byte| byte < end);
+        characters(offset) - characters(self.starts[self.number(offset) - 1]) + 1
     }
 
     /// The line on which `span` starts, without its line break.
@@ -189,5 +198,18 @@ impl<'t> Lines<'t> {
     fn clamp(&self, span: Range<usize>) -> Range<usize> {
         let start = self.text.floor_char_boundary(span.start);
         start..self.text.ceil_char_boundary(span.end).max(start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lines;
+
+    #[test]
+    fn a_column_counts_the_characters_of_its_own_line() {
+        let text = "größe\n注文 🚚x";
+        let lines = Lines::new(text);
+        let columns = ["g", "e", "注", "x"].map(|part| lines.column(text.find(part).unwrap()));
+        assert_eq!(columns, [1, 5, 1, 5]);
     }
 }

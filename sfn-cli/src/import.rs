@@ -1,5 +1,6 @@
 //! `sfn import`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -65,11 +66,16 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
         return Ok(Outcome::Failure);
     };
+    let states: HashSet<_> = definition
+        .states
+        .iter()
+        .map(|state| &state.name.value)
+        .collect();
     for name in types
         .iter()
         .flat_map(|types| types.tasks.keys().chain(types.states.keys()))
     {
-        if definition.find(name).is_none() {
+        if !states.contains(name) {
             diagnostics::eprint(format!(
                 "warning: the types name a state `{name}`, which does not exist\n"
             ));

@@ -8,7 +8,7 @@ use crate::diagnostic::suggestion;
 use crate::{Code, Diagnostic, Member, Scope, ScopeId, StateId, Target, Text, limits};
 
 /// Bounds the search for suggestions, which is quadratic in the states.
-const SUGGESTED_ERRORS: usize = 50;
+pub(super) const SUGGESTED_ERRORS: usize = 50;
 
 #[derive(Default)]
 pub(super) struct Flow<'n> {

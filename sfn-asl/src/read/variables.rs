@@ -1,8 +1,9 @@
 //! `Assign`, and the scopes of variables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::object::Object;
+use super::scope::SUGGESTED_ERRORS;
 use super::{Place, Reader};
 use crate::diagnostic::suggestion;
 use crate::{
@@ -13,6 +14,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Variables<'n> {
     scopes: Vec<VariableScope>,
+    /// The states that assign each variable, in any scope.
+    writers: BTreeMap<String, Vec<StateId>>,
     reads: Vec<(Text, Place<'n>)>,
     writes: Vec<(Text, Place<'n>)>,
     /// Constant strings such as `$total`, each with the warning that is due if that is a variable.
@@ -22,21 +25,20 @@ pub(super) struct Variables<'n> {
 struct VariableScope {
     /// The next scope whose variables are visible here, and its state that holds this one.
     outer: Option<(ScopeId, StateId)>,
-    /// The states that assign each variable.
-    writers: BTreeMap<String, Vec<StateId>>,
+    /// The variables that its own states assign.
+    names: BTreeSet<String>,
 }
 
 impl Variables<'_> {
     pub(super) fn open_scope(&mut self, outer: Option<(ScopeId, StateId)>) {
         self.scopes.push(VariableScope {
             outer,
-            writers: BTreeMap::new(),
+            names: BTreeSet::new(),
         });
     }
 
     fn is_visible(&self, name: &str, scope: ScopeId) -> bool {
-        self.visible(scope)
-            .any(|scope| scope.writers.contains_key(name))
+        self.visible(scope).any(|scope| scope.names.contains(name))
     }
 
     /// `scope`, then each scope around it whose variables it sees.
@@ -79,8 +81,11 @@ impl<'n> Reader<'n> {
 
     fn note_write(&mut self, name: Text) {
         self.accept(check_name(&name));
-        let writers = &mut self.variables.scopes[self.place.scope.0].writers;
-        writers
+        self.variables.scopes[self.place.scope.0]
+            .names
+            .insert(name.value.clone());
+        self.variables
+            .writers
             .entry(name.value.clone())
             .or_default()
             .extend(self.place.state.map(|(id, _)| id));
@@ -89,23 +94,13 @@ impl<'n> Reader<'n> {
 
     pub(super) fn check_variables(&mut self) {
         let variables = std::mem::take(&mut self.variables);
-        let sources = self.sources();
-        for (name, place) in &variables.writes {
+        self.check_shadowing(&variables);
+        let reads = variables.reads.iter();
+        let unassigned =
+            reads.filter(|(name, place)| !variables.is_visible(&name.value, place.scope));
+        for (index, (name, place)) in unassigned.enumerate() {
             self.place = *place;
-            for (outer, holder) in variables
-                .visible(place.scope)
-                .filter_map(|scope| scope.outer)
-            {
-                if let Some(writers) = variables.scopes[outer.0].writers.get(&name.value) {
-                    self.report(shadowing(name, any_leads_to(writers, holder, &sources)));
-                }
-            }
-        }
-        for (name, place) in &variables.reads {
-            if !variables.is_visible(&name.value, place.scope) {
-                self.place = *place;
-                self.report(undefined(name, place, &variables));
-            }
+            self.report(undefined(name, place, &variables, index < SUGGESTED_ERRORS));
         }
         for (name, warning, place) in &variables.quoted {
             if variables.is_visible(name, place.scope) {
@@ -115,32 +110,68 @@ impl<'n> Reader<'n> {
         }
     }
 
-    /// For each state, those that lead straight to it.
-    fn sources(&self) -> Vec<Vec<StateId>> {
-        let mut sources = vec![Vec::new(); self.states.len()];
-        for (index, state) in self.states.iter().enumerate() {
-            for target in state.iter().flat_map(|state| state.targets()) {
-                sources[target.state.0].push(StateId(index));
-            }
+    fn check_shadowing(&mut self, variables: &Variables<'n>) {
+        // Each write of an outer scope's variable, with the state there that holds the write.
+        let mut clashes = Vec::new();
+        for (name, place) in &variables.writes {
+            let around = variables
+                .visible(place.scope)
+                .filter_map(|scope| scope.outer);
+            let owners =
+                around.filter(|(outer, _)| variables.scopes[outer.0].names.contains(&name.value));
+            clashes.extend(owners.map(|(_, holder)| (name, place, holder)));
         }
-        sources
-    }
-}
+        let mut holders = BTreeMap::<_, Vec<_>>::new();
+        for (name, _, holder) in &clashes {
+            holders
+                .entry(name.value.as_str())
+                .or_default()
+                .push(*holder);
+        }
 
-/// Whether a chain of transitions leads to `last` from one of `firsts`, which are in order.
-fn any_leads_to(firsts: &[StateId], last: StateId, sources: &[Vec<StateId>]) -> bool {
-    let (mut seen, mut pending) = (vec![false; sources.len()], vec![last]);
-    while let Some(state) = pending.pop() {
-        for &source in &sources[state.0] {
-            if firsts.binary_search_by_key(&source.0, |id| id.0).is_ok() {
-                return true;
-            }
-            if !std::mem::replace(&mut seen[source.0], true) {
-                pending.push(source);
+        let mut set_before = BTreeSet::new();
+        for batch in Vec::from_iter(holders).chunks(u64::BITS as usize) {
+            let writers = batch.iter().map(|&(name, _)| &variables.writers[name][..]);
+            let follows = self.following(writers);
+            for (bit, (name, holders)) in batch.iter().enumerate() {
+                let later = holders
+                    .iter()
+                    .filter(|holder| follows[holder.0] & (1 << bit) != 0);
+                set_before.extend(later.map(|holder| (*name, holder.0)));
             }
         }
+        for (name, place, holder) in clashes {
+            self.place = *place;
+            self.report(shadowing(
+                name,
+                set_before.contains(&(name.value.as_str(), holder.0)),
+            ));
+        }
     }
-    false
+
+    /// For each state, a bit for each of up to 64 `groups` from which transitions lead to it. One
+    /// walk serves them all, as a walk for each would be quadratic.
+    fn following<'g>(&self, groups: impl Iterator<Item = &'g [StateId]>) -> Vec<u64> {
+        let mut own = vec![0; self.states.len()];
+        let mut pending = BTreeSet::new();
+        for (bit, group) in groups.enumerate() {
+            for state in group {
+                own[state.0] |= 1 << bit;
+                pending.insert(state.0);
+            }
+        }
+        let mut follows = vec![0; self.states.len()];
+        while let Some(index) = pending.pop_first() {
+            let bits = follows[index] | own[index];
+            for target in self.states[index].iter().flat_map(|state| state.targets()) {
+                if bits & !follows[target.state.0] != 0 {
+                    follows[target.state.0] |= bits;
+                    pending.insert(target.state.0);
+                }
+            }
+        }
+        follows
+    }
 }
 
 /// The specification bans any reuse of an outer name, but AWS has accepted one that is set only later.
@@ -187,12 +218,13 @@ fn check_name(Text { value: name, span }: &Text) -> Result<(), Diagnostic> {
     .with_help(help))
 }
 
-fn undefined(name: &Text, place: &Place<'_>, variables: &Variables<'_>) -> Diagnostic {
-    let is_elsewhere = variables
-        .scopes
-        .iter()
-        .any(|scope| scope.writers.contains_key(&name.value));
-    let (message, help) = if is_elsewhere {
+fn undefined(
+    name: &Text,
+    place: &Place<'_>,
+    variables: &Variables<'_>,
+    suggests: bool,
+) -> Diagnostic {
+    let (message, help) = if variables.writers.contains_key(&name.value) {
         let help = "a branch's or an iteration's variables end with it, and a Distributed Map's children see none from outside: pass the value as data";
         (
             format!("the variable `${}` is not in scope here", name.value),
@@ -207,12 +239,11 @@ fn undefined(name: &Text, place: &Place<'_>, variables: &Variables<'_>) -> Diagn
     } else {
         let visible = variables
             .visible(place.scope)
-            .flat_map(|scope| scope.writers.keys())
-            .map(String::as_str)
-            .take(500);
+            .flat_map(|scope| &scope.names)
+            .map(String::as_str);
         (
             format!("nothing assigns the variable `${}`", name.value),
-            suggestion(&name.value, visible),
+            suggests.then(|| suggestion(&name.value, visible)).flatten(),
         )
     };
     // AWS accepts such a read in JSONata, where it is undefined at run time.

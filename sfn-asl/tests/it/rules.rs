@@ -272,6 +272,37 @@ rules! {
 }
 
 #[test]
+fn each_of_many_reused_names_is_judged_by_its_own_route() {
+    // The Map stands in the middle of a chain, each of whose states assigns one of its names.
+    let mut chain = serde_json::Map::new();
+    for index in 0..150 {
+        let next = if index == 99 {
+            "Map".to_owned()
+        } else {
+            format!("S{}", index + 1)
+        };
+        let state = json!({"Type": "Pass", "Assign": {format!("v{index}"): 0}, "Next": next});
+        chain.insert(format!("S{index}"), state);
+    }
+    let all = Value::from_iter((0..150).map(|index| (format!("v{index}"), 1)));
+    let processor = inner(json!({"Assign": all}));
+    chain.insert(
+        "Map".into(),
+        json!({"Type": "Map", "ItemProcessor": processor, "Next": "S100"}),
+    );
+    chain.insert("S150".into(), json!({"Type": "Succeed"}));
+
+    let machine = json!({"StartAt": "S0", "States": chain});
+    let found = diagnose(&machine.to_string(), &Options::default());
+    assert_eq!(found.len(), 150);
+    for index in 0..150 {
+        let name = format!("`$v{index}`");
+        let about = found.iter().find(|it| it.message.starts_with(&name));
+        assert_eq!(about.unwrap().is_error(), index < 100, "{name}");
+    }
+}
+
+#[test]
 fn a_key_is_written_once() {
     let text = r#"{"StartAt": "A", "States": {"A": {"Type": "Succeed"}, "A": {"Type": "Fail"}}}"#;
     let found = diagnose(text, &Options::default());

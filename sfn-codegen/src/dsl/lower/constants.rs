@@ -6,6 +6,7 @@ use quote::quote;
 use sfn_asl::nearest;
 
 use super::Lowering;
+use super::flow::SUGGESTED_ERRORS;
 use super::object::Fields;
 use crate::dsl::problem::Problem;
 use crate::dsl::syntax::{self, Block, Entry, Field, Phrase, Value, ValueKind};
@@ -85,7 +86,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn unknown_word<T>(&mut self, word: &Phrase, otherwise: &str) -> Option<T> {
-        let mut names: Vec<_> = self.constants.keys().copied().collect();
+        let mut names = Vec::new();
+        if self.problems.len() < SUGGESTED_ERRORS {
+            names.extend(self.constants.keys().copied());
+        }
         names.sort_unstable();
         let help = nearest(&word.text, names).map_or_else(
             || otherwise.to_owned(),

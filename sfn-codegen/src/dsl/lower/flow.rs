@@ -11,7 +11,7 @@ use crate::dsl::spans::Tokens;
 use crate::dsl::syntax::{Phrase, State, Value, ValueKind};
 
 /// Bounds the search for suggestions, which is quadratic in the states.
-const SUGGESTED_ERRORS: usize = 50;
+pub(super) const SUGGESTED_ERRORS: usize = 50;
 
 /// The states of a workflow, a branch or an item processor.
 pub(super) struct Scope<'a> {
