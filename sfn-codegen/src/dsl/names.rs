@@ -19,7 +19,9 @@ pub(crate) fn text_of(ident: &Ident) -> String {
     let text = ident.unraw().to_string();
     // rustc's lexer normalizes identifiers, and the one that reads source files does not.
     #[cfg(feature = "source")]
-    let text = unicode_normalization::UnicodeNormalization::nfc(text.as_str()).collect();
+    if !text.is_ascii() {
+        return unicode_normalization::UnicodeNormalization::nfc(text.as_str()).collect();
+    }
     text
 }
 

@@ -39,6 +39,10 @@ impl Parser<'_> {
                 }
             }
         }
+        // Most blocks are small, and their spare room would double the tree's memory.
+        block.entries.shrink_to_fit();
+        block.states.shrink_to_fit();
+        block.arms.shrink_to_fit();
         block
     }
 

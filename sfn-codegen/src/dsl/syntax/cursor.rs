@@ -29,8 +29,9 @@ pub(super) fn buffer(stream: TokenStream, problems: &mut Vec<Problem>) -> Vec<To
 }
 
 fn buffer_at(stream: TokenStream, depth: usize, problems: &mut Vec<Problem>) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    for tree in stream {
+    let trees = stream.into_iter();
+    let mut tokens = Vec::with_capacity(trees.size_hint().0);
+    for tree in trees {
         let kind = match &tree {
             // rustc refuses `k#name` itself, but the lexer for source files lets it through.
             TokenTree::Ident(ident) => match text_of(ident) {

@@ -50,6 +50,7 @@ impl Parser<'_> {
                 cursor.expect_end("`,`")?;
             }
         }
+        items.shrink_to_fit();
         Ok(items)
     }
 
