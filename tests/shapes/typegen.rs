@@ -1,7 +1,7 @@
 //! Types written from a schema compile, and have its shape.
 
 use fastrand::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sfn_codegen::schema::{Arena, Schema};
 use sfn_codegen::typegen::Types;
 use sfn_reflect::type_of;
@@ -33,6 +33,28 @@ fn the_checked_in_types_are_current() {
         include_str!("order.rs"),
         "set UPDATE_GOLDEN=1 to accept this"
     );
+}
+
+#[test]
+fn shapes_are_declared_once_if_they_are_equal_at_every_depth() {
+    let around = |inner: Value| json!({"properties": {"a": inner}});
+    let deep = |word: &str| around(around(json!({"enum": [word]})));
+    let arena = Arena::new();
+    let mut types = Types::new();
+    let mut add = |schema: Value, name: &str| {
+        types.add(
+            Schema::load(&arena, &schema).unwrap().view(View::External),
+            name,
+        )
+    };
+    assert_eq!(add(deep("x"), "First"), "First");
+    assert_eq!(add(deep("y"), "Second"), "Second");
+    assert_eq!(add(deep("x"), "Third"), "First");
+
+    // One cycle, entered after one level and after two.
+    let root = json!({"$ref": "#"});
+    assert_eq!(add(around(root.clone()), "Short"), "Short");
+    assert_eq!(add(around(around(root)), "Long"), "Short");
 }
 
 #[test]

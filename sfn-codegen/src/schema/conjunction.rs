@@ -1,5 +1,6 @@
 //! Schemas that must all hold, with `$ref` and `allOf` opened.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ptr;
 
 use percent_encoding::percent_decode_str;
@@ -72,7 +73,8 @@ impl<'v> Conjunction<'v> {
 
     /// Demands `schema` too.
     pub(super) fn add(&mut self, source: Source<'v>, schema: &'v Value) -> Result<(), SchemaError> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
+        let earlier = self.parts.len();
         let mut pending = vec![(schema, String::new())];
         while let Some((schema, defined_as)) = pending.pop() {
             if !seen.insert(ptr::from_ref(schema)) {
@@ -84,7 +86,11 @@ impl<'v> Conjunction<'v> {
                 self.name = title.map_or(defined_as, str::to_owned);
             }
             let constrains = keywords::constrains(schema);
-            if constrains && !self.parts.iter().any(|part| ptr::eq(*part, schema)) {
+            if constrains
+                && !self.parts[..earlier]
+                    .iter()
+                    .any(|part| ptr::eq(*part, schema))
+            {
                 self.parts.push(schema);
             }
             let choices = self.choices.len();
@@ -101,5 +107,48 @@ impl<'v> Conjunction<'v> {
             }
         }
         Ok(())
+    }
+}
+
+/// What the parts of a conjunction say of properties, so that no property has to ask every part.
+/// Each schema comes with the position of its part.
+#[derive(Default)]
+pub(super) struct Properties<'v> {
+    listed: HashMap<&'v str, Vec<(usize, &'v Value)>>,
+    additional: Vec<(usize, &'v Value)>,
+}
+
+impl<'v> Properties<'v> {
+    pub(super) fn of(object: &Conjunction<'v>) -> Self {
+        let mut properties = Self::default();
+        for (position, &part) in object.parts.iter().enumerate() {
+            for (name, schema) in part["properties"].as_object().into_iter().flatten() {
+                properties
+                    .listed
+                    .entry(name)
+                    .or_default()
+                    .push((position, schema));
+            }
+            let additional = part.get("additionalProperties").filter(|it| it.is_object());
+            properties
+                .additional
+                .extend(additional.map(|schema| (position, schema)));
+        }
+        properties
+    }
+
+    /// The first value that a schema listed under `name` gives `keyword`.
+    pub(super) fn note(&self, name: &str, keyword: &str) -> Option<&'v Value> {
+        self.listed
+            .get(name)?
+            .iter()
+            .find_map(|(_, schema)| schema.get(keyword))
+    }
+
+    /// What each part demands of the property: its own schema, or else `additionalProperties`.
+    pub(super) fn schemas(&self, name: &str) -> impl Iterator<Item = &'v Value> {
+        let mut by_part = BTreeMap::from_iter(self.additional.iter().copied());
+        by_part.extend(self.listed.get(name).into_iter().flatten().copied());
+        by_part.into_values()
     }
 }

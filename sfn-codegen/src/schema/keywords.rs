@@ -1,5 +1,7 @@
 //! The keywords that are read, and those among them that need no other schema.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use sfn_shape::Numbers;
 
@@ -148,6 +150,7 @@ impl<'v> Conjunction<'v> {
         let mut lists = constants.chain(self.all("enum").map(one_or_many));
         let mut values: Vec<_> = lists.next()?.iter().collect();
         for list in lists {
+            let list: HashSet<_> = list.iter().collect();
             values.retain(|value| list.contains(value));
         }
         values.retain(|value| {

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 use sfn_shape::{Field, Kind, Link, List, Node, Numbers, Object, Presence, Rest, Strings, hash};
 
-use super::conjunction::{Conjunction, Key, Source};
+use super::conjunction::{Conjunction, Key, Properties, Source};
 use super::write::{SIGNED_KEY, UNSIGNED_KEY};
 use super::{ALIASES, ASSUME_PRESENT, Arena, Schema, SchemaError};
 
@@ -306,8 +306,9 @@ impl<'a, 'v> Loader<'a, 'v> {
         let names = required()
             .chain(listed.map(String::as_str))
             .filter(|name| seen.insert(*name));
+        let properties = Properties::of(schema);
         let fields = names
-            .map(|name| self.field(schema, name, needed.contains(name)))
+            .map(|name| self.field(&properties, name, needed.contains(name)))
             .collect::<Result<Vec<_>, _>>()?;
         Ok(Kind::Object(Object {
             rest: self.rest(schema)?,
@@ -317,27 +318,17 @@ impl<'a, 'v> Loader<'a, 'v> {
 
     fn field(
         &mut self,
-        object: &Conjunction<'v>,
+        properties: &Properties<'v>,
         name: &str,
         required: bool,
     ) -> Result<Field<'a>, SchemaError> {
-        let own = || {
-            object
-                .all("properties")
-                .filter_map(|properties| properties.get(name))
-        };
-        let note = |keyword| own().find_map(|schema| schema.get(keyword));
+        let note = |keyword| properties.note(name, keyword);
         let presence = match note(ASSUME_PRESENT) {
             _ if required => Presence::Always,
             Some(Value::Bool(true)) => Presence::Usually,
             _ => Presence::Sometimes,
         };
-        let schemas = object.parts.iter().filter_map(|part| {
-            let additional = part
-                .get("additionalProperties")
-                .filter(|schema| schema.is_object());
-            part["properties"].get(name).or(additional)
-        });
+        let schemas = properties.schemas(name);
         let aliases = note(ALIASES)
             .and_then(Value::as_array)
             .into_iter()

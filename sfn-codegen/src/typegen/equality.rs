@@ -1,13 +1,57 @@
 //! Whether two shapes, which may be cyclic and come from two schemas, would be written alike.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
 
 use sfn_shape::{Kind, Link, Rest, Strings, Type};
 
+/// Hashes that equal shapes share, by the shapes' ids.
+#[derive(Default)]
+pub(super) struct Fingerprints(HashMap<u64, Fingerprint>);
+
+#[derive(Clone, Copy)]
+struct Fingerprint {
+    hash: u64,
+    /// Whether no cycle can be reached from the shape.
+    is_finite: bool,
+}
+
+impl Fingerprints {
+    /// Covers all of `ty` but the parts that lead to a cycle, which equal shapes may enter at
+    /// different depths.
+    pub(super) fn of(&mut self, ty: Type<'_>) -> u64 {
+        /// Stands for a shape until its parts are done, so a part that meets it is in a cycle.
+        const OPEN: Fingerprint = Fingerprint {
+            hash: 0,
+            is_finite: false,
+        };
+        let mut pending = vec![(ty, false)];
+        while let Some((ty, has_parts)) = pending.pop() {
+            let parts = || links(ty).into_iter().map(|link| ty.follow(link));
+            if has_parts {
+                let mut hasher = DefaultHasher::new();
+                let mut is_finite = true;
+                outline(ty).hash(&mut hasher);
+                for part in parts().map(|part| self.0[&part.id()]) {
+                    part.is_finite.then_some(part.hash).hash(&mut hasher);
+                    is_finite &= part.is_finite;
+                }
+                let hash = hasher.finish();
+                self.0.insert(ty.id(), Fingerprint { hash, is_finite });
+            } else if let Entry::Vacant(entry) = self.0.entry(ty.id()) {
+                entry.insert(OPEN);
+                pending.push((ty, true));
+                pending.extend(parts().map(|part| (part, false)));
+            }
+        }
+        self.0[&ty.id()].hash
+    }
+}
+
 /// A hash of all that `ty` says itself, and nothing of the shapes that it links to.
-pub(super) fn outline(ty: Type<'_>) -> u64 {
+fn outline(ty: Type<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
     (ty.name(), discriminant(ty.kind()), links(ty).len()).hash(&mut hasher);
     match ty.kind() {

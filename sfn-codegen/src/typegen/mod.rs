@@ -14,6 +14,7 @@
 //! # Ok::<(), sfn_codegen::schema::SchemaError>(())
 //! ```
 
+mod cycles;
 mod enums;
 mod equality;
 mod item;
@@ -25,6 +26,7 @@ use std::collections::{HashMap, VecDeque};
 
 use sfn_shape::{Field, Kind, Numbers, Object, Rest, Strings, Type};
 
+use equality::Fingerprints;
 use item::{Body, Item, Member, Rust};
 use names::{Hint, Names};
 
@@ -39,7 +41,8 @@ pub struct Types<'a> {
     items: Vec<Item>,
     names: Names,
     by_id: HashMap<u64, usize>,
-    by_outline: HashMap<u64, Vec<(Type<'a>, usize)>>,
+    fingerprints: Fingerprints,
+    by_fingerprint: HashMap<u64, Vec<(Type<'a>, usize)>>,
     /// The items that have a name, and no body yet.
     pending: VecDeque<(Type<'a>, usize)>,
     /// The lists, maps and tuples being spelt.
@@ -60,7 +63,8 @@ impl<'a> Types<'a> {
             items: Vec::new(),
             names: Names::of_types(),
             by_id: HashMap::new(),
-            by_outline: HashMap::new(),
+            fingerprints: Fingerprints::default(),
+            by_fingerprint: HashMap::new(),
             pending: VecDeque::new(),
             open: Vec::new(),
             uses_maps: false,
@@ -82,7 +86,7 @@ impl<'a> Types<'a> {
             let name = self.items[index].name.clone();
             self.items[index].body = self.body(ty, &name);
         }
-        self.spelling(&rust, None)
+        self.spelling(&rust, &|_| false)
     }
 
     fn spell(&mut self, ty: Type<'a>, hint: &Hint) -> Rust {
@@ -160,7 +164,10 @@ impl<'a> Types<'a> {
 
     /// The item for `ty`: an equal one, or a new one whose body is built later.
     fn declare(&mut self, ty: Type<'a>, hint: &Hint) -> Rust {
-        let alike = self.by_outline.entry(equality::outline(ty)).or_default();
+        let alike = self
+            .by_fingerprint
+            .entry(self.fingerprints.of(ty))
+            .or_default();
         let equal = alike.iter().find(|(other, _)| equality::equal(ty, *other));
         let index = equal.map_or(self.items.len(), |(_, index)| *index);
         if equal.is_none() {

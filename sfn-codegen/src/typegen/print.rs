@@ -1,13 +1,12 @@
 //! Prints the items in rustfmt's layout.
 
-use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
 use serde_derive_internals::attr::RenameRule;
 use sfn_shape::Presence;
 
-use super::Types;
 use super::item::{Body, Member, Rust, Tagging, Variant};
+use super::{Types, cycles};
 
 const WIDTH: usize = 100;
 /// rustfmt breaks an attribute whose arguments are wider.
@@ -29,6 +28,7 @@ impl Display for Types<'_> {
         let mut printer = Printer {
             types: self,
             item: 0,
+            groups: cycles::groups(&self.items),
             text: String::new(),
             uses_present: false,
         };
@@ -55,28 +55,28 @@ impl Display for Types<'_> {
 }
 
 impl Types<'_> {
-    /// How `rust` is spelt where the item `owner` holds it by value.
-    pub(super) fn spelling(&self, rust: &Rust, owner: Option<usize>) -> String {
+    /// How `rust` is spelt, where the items that it holds by value may need a `Box`.
+    pub(super) fn spelling(&self, rust: &Rust, is_boxed: &dyn Fn(usize) -> bool) -> String {
         match rust {
             Rust::Primitive(name) => (*name).to_owned(),
-            Rust::Item(index) if owner.is_some_and(|owner| self.embeds(*index, owner)) => {
+            Rust::Item(index) if is_boxed(*index) => {
                 format!("Box<{}>", self.items[*index].name)
             }
             Rust::Item(index) => self.items[*index].name.clone(),
-            Rust::Option(inner) => format!("Option<{}>", self.spelling(inner, owner)),
-            Rust::List(item) => format!("Vec<{}>", self.spelling(item, None)),
-            Rust::Array(item, length) => format!("[{}; {length}]", self.spelling(item, owner)),
+            Rust::Option(inner) => format!("Option<{}>", self.spelling(inner, is_boxed)),
+            Rust::List(item) => format!("Vec<{}>", self.spelling(item, &|_| false)),
+            Rust::Array(item, length) => format!("[{}; {length}]", self.spelling(item, is_boxed)),
             Rust::Map(entry) => {
                 format!(
                     "BTreeMap<{}, {}>",
-                    self.spelling(&entry[0], None),
-                    self.spelling(&entry[1], None)
+                    self.spelling(&entry[0], &|_| false),
+                    self.spelling(&entry[1], &|_| false)
                 )
             }
             Rust::Tuple(parts) => {
                 let parts: Vec<_> = parts
                     .iter()
-                    .map(|part| self.spelling(part, owner))
+                    .map(|part| self.spelling(part, is_boxed))
                     .collect();
                 format!(
                     "({}{})",
@@ -85,19 +85,6 @@ impl Types<'_> {
                 )
             }
         }
-    }
-
-    fn embeds(&self, outer: usize, inner: usize) -> bool {
-        let (mut pending, mut seen) = (vec![outer], HashSet::new());
-        while let Some(index) = pending.pop() {
-            if index == inner {
-                return true;
-            }
-            if seen.insert(index) {
-                self.items[index].body.embedded(&mut pending);
-            }
-        }
-        false
     }
 }
 
@@ -160,6 +147,8 @@ impl Case {
 struct Printer<'t, 'a> {
     types: &'t Types<'a>,
     item: usize,
+    /// By item. Those of one group hold each other.
+    groups: Vec<usize>,
     text: String,
     uses_present: bool,
 }
@@ -191,7 +180,8 @@ impl Printer<'_, '_> {
     }
 
     fn spelling(&self, rust: &Rust) -> String {
-        self.types.spelling(rust, Some(self.item))
+        let holds_this = |index: usize| self.groups[index] == self.groups[self.item];
+        self.types.spelling(rust, &holds_this)
     }
 
     fn item(&mut self, index: usize) {
