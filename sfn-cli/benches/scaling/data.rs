@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::family::{CHECK, CONVERT, Family, RUN, TYPES};
+use crate::family::{CHECK, Family, IMPORT, RUN, TYPES};
 use crate::machines::{chain, only, task};
 
 pub(crate) const FAMILIES: &[Family] = &[
@@ -13,12 +13,19 @@ pub(crate) const FAMILIES: &[Family] = &[
     Family::new("payload", 2000, reparse)
         .input(items)
         .through(&[RUN]),
+    Family::new("growing payload", 150, gather).through(&[RUN]),
     Family::new("fields", 1500, copy_fields)
         .input(|size| fields(size, Value::from))
         .types(|size| json!({"input": object(size, |_| json!({"type": "integer"}))})),
     Family::new("schemas", 500, |_| chain(1, task))
         .types(schemas)
-        .through(&[CHECK, CONVERT.split_at(1).0]),
+        .through(&[CHECK, IMPORT]),
+    Family::new("allOf parts", 1000, |_| chain(1, task))
+        .types(all_of)
+        .through(&[CHECK, IMPORT]),
+    Family::new("recursive schemas", 500, |_| chain(1, task))
+        .types(recursive)
+        .through(&[CHECK, IMPORT]),
     Family::new("shapes", 500, |_| chain(1, task))
         .model(model)
         .through(&[TYPES]),
@@ -50,6 +57,14 @@ fn reparse(_: usize) -> Value {
     chain(5, |_| json!({"Type": "Pass", "Parameters": parameters}))
 }
 
+/// States that each add a key, so that the sum of all states' data is quadratic.
+fn gather(size: usize) -> Value {
+    chain(
+        size,
+        |index| json!({"Type": "Pass", "Result": index, "ResultPath": format!("$.f{index}")}),
+    )
+}
+
 fn fields(size: usize, field: impl Fn(usize) -> Value) -> Value {
     Map::from_iter((0..size).map(|index| (format!("f{index}"), field(index)))).into()
 }
@@ -75,6 +90,20 @@ fn schemas(size: usize) -> Value {
         )
     });
     json!({"input": schema, "tasks": {"S0": {"input": schema}}})
+}
+
+fn all_of(size: usize) -> Value {
+    let part = |index| json!({"properties": {format!("f{index}"): {"type": "string"}}});
+    json!({"input": {"allOf": Vec::from_iter((0..size).map(part))}})
+}
+
+/// Schemas that refer to each other in a ring.
+fn recursive(size: usize) -> Value {
+    let definitions = fields(size, |index| {
+        let next = json!({"$ref": format!("#/$defs/f{}", (index + 1) % size)});
+        json!({"type": "object", "properties": {"next": next}})
+    });
+    json!({"input": {"$ref": "#/$defs/f0", "$defs": definitions}})
 }
 
 /// A service with one call, whose request and response have a field of each structure.

@@ -26,7 +26,7 @@ impl Family {
         Family {
             name,
             size,
-            commands: &[RUN, VALIDATE, CHECK, CONVERT, GRAPH],
+            commands: &[RUN, VALIDATE, CHECK, IMPORT, EMIT, POLICY, GRAPH],
             definition,
             input: |_| json!({"id": "a", "n": 0, "items": [1]}),
             types: |_| json!({}),
@@ -60,6 +60,7 @@ impl Family {
         let definition = (self.definition)(size);
         for (name, contents) in [
             ("mocks.json", mocks(&definition)),
+            ("machine.yaml", definition.clone()),
             ("machine.json", definition),
             ("input.json", (self.input)(size)),
             ("types.json", (self.types)(size)),
@@ -136,6 +137,17 @@ pub(crate) const RUN: &[Command] = &[
 
 pub(crate) const VALIDATE: &[Command] = &[Command::new("validate", "validate machine.json")];
 
+pub(crate) const YAML: &[Command] = &[Command::new("validate YAML", "validate machine.yaml")];
+
+/// For definitions with many warnings.
+pub(crate) const WARN: &[Command] = &[
+    Command::new("validate", "validate machine.json"),
+    Command::new(
+        "validate --format json",
+        "validate machine.json --format json",
+    ),
+];
+
 /// For definitions with errors.
 pub(crate) const REFUSE: &[Command] = &[
     Command::new("validate", "validate machine.json").refusing(),
@@ -151,14 +163,17 @@ pub(crate) const CHECK: &[Command] = &[Command::new(
     "check machine.json --types types.json",
 )];
 
-pub(crate) const CONVERT: &[Command] = &[
-    Command::new("import", "import machine.json --types types.json"),
-    Command {
-        preparation: Some("import machine.json --output machine.rs"),
-        ..Command::new("emit", "emit machine.rs")
-    },
-    Command::new("policy", "policy machine.json"),
-];
+pub(crate) const IMPORT: &[Command] = &[Command::new(
+    "import",
+    "import machine.json --types types.json",
+)];
+
+pub(crate) const EMIT: &[Command] = &[Command {
+    preparation: Some("import machine.json --output machine.rs"),
+    ..Command::new("emit", "emit machine.rs")
+}];
+
+pub(crate) const POLICY: &[Command] = &[Command::new("policy", "policy machine.json")];
 
 pub(crate) const GRAPH: &[Command] = &[
     Command::new("graph mermaid", "graph machine.json --format mermaid"),

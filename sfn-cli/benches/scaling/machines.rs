@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::family::{Family, REFUSE, VALIDATE};
+use crate::family::{CHECK, EMIT, Family, IMPORT, POLICY, REFUSE, WARN, YAML};
 
 pub(crate) const FAMILIES: &[Family] = &[
     Family::new("passes", 900, passes),
@@ -17,8 +17,13 @@ pub(crate) const FAMILIES: &[Family] = &[
     Family::new("branches", 900, branches),
     Family::new("nested Maps", 170, nested_maps),
     Family::new("variables", 400, variables),
-    Family::new("warnings", 900, warnings).through(&[VALIDATE]),
-    Family::new("reused variables", 400, reused_variables).through(&[VALIDATE]),
+    Family::new("passes", 900, passes).through(&[YAML]),
+    Family::new("placeholders", 450, placeholders).through(&[IMPORT, EMIT, POLICY]),
+    Family::new("typed tasks", 450, tasks)
+        .types(task_types)
+        .through(&[CHECK, IMPORT]),
+    Family::new("warnings", 900, warnings).through(&[WARN]),
+    Family::new("reused variables", 400, reused_variables).through(&[WARN]),
     Family::new("unknown states", 900, unknown_states).through(&[REFUSE]),
     Family::new("unknown variables", 900, unknown_variables).through(&[REFUSE]),
 ];
@@ -69,6 +74,20 @@ fn tasks(size: usize) -> Value {
         task["Retry"] = json!([{"ErrorEquals": ["Busy"]}]);
         task
     })
+}
+
+fn placeholders(size: usize) -> Value {
+    chain(size, |index| {
+        let parameters = json!({"QueueUrl": format!("${{Queue{index}}}"), "MessageBody": "sent"});
+        json!({"Type": "Task", "Resource": "arn:aws:states:::sqs:sendMessage", "Parameters": parameters})
+    })
+}
+
+fn task_types(size: usize) -> Value {
+    let object = |key: &str| json!({"properties": {key: {"type": "string"}}, "required": [key]});
+    let types = |index| json!({"input": object("id"), "output": object(&format!("f{index}"))});
+    let tasks = Map::from_iter((0..size).map(|index| (name(index), types(index))));
+    json!({"input": object("id"), "tasks": tasks})
 }
 
 fn jsonata(size: usize) -> Value {
