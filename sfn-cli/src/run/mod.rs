@@ -160,7 +160,7 @@ fn read_input(path: &Path) -> anyhow::Result<Value> {
     let source = Source::read(path)?;
     let input = parse_json(&source)?;
     let limit = limits::PAYLOAD_BYTES;
-    if source.text.len() > limit && input.to_json().len() <= limit {
+    if source.text.len() > limit && input.size() <= limit {
         diagnostics::print_warning(&format!(
             "{} is over AWS's {limit} bytes as it is written; send it as compact JSON",
             source.name
