@@ -36,12 +36,12 @@ fn put(target: &mut Value, steps: &[Step], value: Value) -> bool {
                 return object.update(position, |member| put(member, rest, value));
             }
             if rest.is_empty() {
-                object.push(key, value);
+                object.push(key.unshared(), value);
                 return true;
             }
             let mut member = Object::with_capacity(2).into();
             let fits = put(&mut member, rest, value);
-            object.push(key, member);
+            object.push(key.unshared(), member);
             fits
         }
         (Value::Array(array), _) => {

@@ -224,14 +224,18 @@ impl Template {
 
     pub(super) fn evaluate(&self, env: &Env<'_>) -> Fallible<Value> {
         match self {
-            Self::Constant(value) => Ok(value.clone()),
+            Self::Constant(value) => Ok(value.unshared()),
             Self::Read(read) => read.get(env).map(Cow::into_owned),
             Self::Object(entries) => {
                 let mut members = Object::with_capacity(entries.len());
                 for (key, value) in entries {
-                    match value.borrow(env) {
-                        Some(value) => members.push(key, value),
-                        None => members.push(key, value.evaluate(env)?),
+                    // The common cases are written straight into their place.
+                    match value {
+                        Self::Constant(value) => members.push(key.unshared(), value.unshared()),
+                        Self::Read(read) if let Some(value) = read.borrow(env) => {
+                            members.push(key.unshared(), value)
+                        }
+                        _ => members.push(key.unshared(), value.evaluate(env)?),
                     }
                 }
                 Ok(members.into())

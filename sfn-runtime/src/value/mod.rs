@@ -161,6 +161,35 @@ impl Value {
         }
     }
 
+    /// Like `clone`, for a constant that runs on many threads use. A small one is copied, which
+    /// costs less than to fight over its count of owners.
+    #[inline(always)]
+    pub(crate) fn unshared(&self) -> Self {
+        match self {
+            Self::String(text) if text.is_inline() => self.clone(),
+            Self::Null | Self::Bool(_) | Self::Number(_) => self.clone(),
+            _ => self.copy_if_small(),
+        }
+    }
+
+    fn copy_if_small(&self) -> Self {
+        const SMALL_BYTES: usize = 256;
+        match self {
+            Self::String(text) if text.size() <= SMALL_BYTES => text.unshared().into(),
+            Self::Array(items) if items.size() <= SMALL_BYTES => {
+                items.iter().map(Self::unshared).collect()
+            }
+            Self::Object(object) if object.size() <= SMALL_BYTES => {
+                let mut copy = Object::with_capacity(object.len());
+                for (key, value) in object.iter() {
+                    copy.push(key.unshared(), value.unshared());
+                }
+                copy.into()
+            }
+            _ => self.clone(),
+        }
+    }
+
     #[inline]
     pub(crate) fn is_too_deep(&self) -> bool {
         self.extent().depth > Self::MAX_DEPTH

@@ -58,6 +58,15 @@ impl Text {
         Self(Repr::Shared(Arc::from_header_and_str(escapes, text)))
     }
 
+    /// An equal text with no count of owners in common, which threads would fight over.
+    #[inline(always)]
+    pub(crate) fn unshared(&self) -> Self {
+        match &self.0 {
+            Repr::Inline(_) => self.clone(),
+            Repr::Shared(shared) => Self::shared(&shared.slice, shared.header),
+        }
+    }
+
     /// The string.
     #[inline]
     pub fn as_str(&self) -> &str {
@@ -77,6 +86,11 @@ impl Text {
             Repr::Inline(inline) => inline.len.get() + 2,
             Repr::Shared(shared) => shared.slice.len() + shared.header + 2,
         }
+    }
+
+    #[inline]
+    pub(super) fn is_inline(&self) -> bool {
+        matches!(self.0, Repr::Inline(_))
     }
 
     #[inline]

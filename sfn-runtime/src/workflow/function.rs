@@ -1,7 +1,5 @@
 //! What Lambda does around a handler.
 
-use std::sync::LazyLock;
-
 use serde_json::json;
 use sfn_asl::{Resource, ResourceKind};
 
@@ -29,13 +27,16 @@ impl Invocation {
 
     /// The task's result, given what the function returned.
     pub(super) fn envelope(self, payload: Value) -> Value {
-        static COMPLETED: LazyLock<Object> = LazyLock::new(|| {
-            let mut envelope = response(200);
-            envelope.insert("ExecutedVersion", "$LATEST");
-            envelope
-        });
+        // One for each thread, as they would fight over the counts of a shared one's owners.
+        thread_local! {
+            static COMPLETED: Object = {
+                let mut envelope = response(200);
+                envelope.insert("ExecutedVersion", "$LATEST");
+                envelope
+            };
+        }
         let (mut envelope, payload) = match self {
-            Invocation::RequestResponse => (COMPLETED.clone(), payload),
+            Invocation::RequestResponse => (COMPLETED.with(Object::clone), payload),
             Invocation::Event => (response(202), "".into()),
             Invocation::DryRun => (response(204), "".into()),
         };
