@@ -85,7 +85,18 @@ impl Test {
         Ok(Self { variable, check })
     }
 
+    #[inline]
     fn holds(&self, env: &Env<'_>) -> Fallible<bool> {
+        if let Check::Compare(compared, relation, operand) = &self.check
+            && let Some(value) = self.variable.borrow(env)
+            && let Some(operand) = operand.template.borrow(env)
+        {
+            return Ok(relates(*compared, *relation, value, operand));
+        }
+        self.search_and_test(env)
+    }
+
+    fn search_and_test(&self, env: &Env<'_>) -> Fallible<bool> {
         if let Check::Is(Predicate::Present, wanted) = self.check {
             let query = &self.variable.query;
             return Ok((self.variable.borrow(env).is_some() || query.find(env).is_ok()) == wanted);
@@ -96,8 +107,7 @@ impl Test {
             .map_err(|error| error.in_field("Variable"))?;
         Ok(match &self.check {
             Check::Compare(compared, relation, operand) => {
-                let ordering = compare(*compared, &value, &*operand.select(env)?);
-                ordering.is_some_and(|ordering| relation.holds(ordering))
+                relates(*compared, *relation, &value, &*operand.select(env)?)
             }
             Check::Matches(Some(pattern)) => {
                 value.as_str().is_some_and(|text| pattern.matches(text))
@@ -119,6 +129,16 @@ fn is(predicate: Predicate, value: &Value) -> bool {
         Predicate::String => matches!(value, Value::String(_)),
         Predicate::Boolean => matches!(value, Value::Bool(_)),
         Predicate::Timestamp => value.as_str().and_then(Timestamp::parse).is_some(),
+    }
+}
+
+#[inline]
+fn relates(compared: Compared, relation: Relation, left: &Value, right: &Value) -> bool {
+    match (compared, relation, left, right) {
+        (Compared::String, Relation::Equals, Value::String(left), Value::String(right)) => {
+            left == right
+        }
+        _ => compare(compared, left, right).is_some_and(|ordering| relation.holds(ordering)),
     }
 }
 

@@ -112,7 +112,7 @@ impl Query {
 
     /// The value at a plain path, which is most paths, with `current` for `@`. `None` says nothing:
     /// `find` tells whether the path is of another kind or matches nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn borrow<'a>(&self, env: &Env<'a>, current: &'a Value) -> Option<&'a Value> {
         let root = match (&self.source, &self.tail) {
             (Source::Data, Tail::None) => env.data,
@@ -234,7 +234,7 @@ fn leads_to(prefix: &[Step], leaf: &Leaf) -> bool {
 }
 
 /// Takes the steps, or tells which one did not match, and what it was applied to.
-#[inline]
+#[inline(always)]
 fn follow<'v>(mut value: &'v Value, steps: &[Step]) -> Result<&'v Value, (usize, &'v Value)> {
     for (position, step) in steps.iter().enumerate() {
         value = step.apply(value).ok_or((position, value))?;
