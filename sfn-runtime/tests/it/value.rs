@@ -48,7 +48,8 @@ proptest! {
         let parsed: Value = json!(left).to_string().parse().unwrap();
         prop_assert_eq!(parsed.as_str(), Some(left.as_str()));
         prop_assert_eq!(&parsed, &Value::from(left.as_str()));
-        prop_assert_eq!(parsed == Value::from(right.as_str()), left == right);
+        let other = Value::from(right.as_str());
+        prop_assert_eq!(parsed == other, left == right);
         prop_assert_ne!(parsed, Value::from(format!("{left}\0")));
     }
 
