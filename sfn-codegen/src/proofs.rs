@@ -1,12 +1,14 @@
 //! The obligations of a workflow as const items, for rustc to decide.
 
+extern crate proc_macro;
+
 use std::fmt::{Debug, Write};
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use rustc_hash::FxHashMap;
 use sfn_asl::{Definition, Dialect};
-use sfn_shape::prover::{self, Claim, Run, Tables, UNDECLARED, Verdict};
+use sfn_shape::prover::{self, BATCH, Claim, Run, Tables, UNDECLARED, Verdict};
 use syn::spanned::Spanned;
 
 use crate::dsl::{Declaration, SpanMap};
@@ -31,6 +33,10 @@ pub(crate) fn emit(
         .collect();
     let count = shapes.len();
     let tables = rows.read(|_, _| UNDECLARED, tables);
+    let batches = (0..open.len().div_ceil(BATCH)).map(|number| {
+        let batch = batch(number);
+        quote!(static #batch: Batch<'static> = decide(&TABLES, #number);)
+    });
     let checks = open
         .iter()
         .enumerate()
@@ -44,6 +50,7 @@ pub(crate) fn emit(
                 use #krate::__private::shape::Name;
                 use #krate::__private::shape::prover::generated::*;
                 static TABLES: Tables<'static> = #tables;
+                #(#batches)*
                 #(#checks)*
             };
         };
@@ -150,13 +157,24 @@ fn tables(tables: &Tables<'_>) -> TokenStream {
         origins names texts terms steps entries arms cases tests sets intervals ids marks written
         obligations
     );
-    text.push('}');
-    text.parse().expect("the rows' `Debug` text is Rust")
+    let _ = write!(text, ", filter: {} }}", Literal::byte_string(tables.filter));
+    // `proc_macro2` would first lex it again with its own lexer, which a macro runs unoptimized.
+    let tokens = if proc_macro::is_available() {
+        text.parse::<proc_macro::TokenStream>().ok().map(Into::into)
+    } else {
+        text.parse().ok()
+    };
+    tokens.expect("the rows' `Debug` text is Rust")
 }
 
-/// `const _: Check = at(at(check(&TABLES, row)));`, with one `at` for each place of the site.
+fn batch(number: usize) -> Ident {
+    format_ident!("BATCH_{number}")
+}
+
+/// `const _: Check = at(at(check(&BATCH_0, row)));`, with one `at` for each place of the site.
 fn check(row: usize, site: &Site, spans: &SpanMap) -> TokenStream {
-    let mut call = quote!(check(&TABLES, #row));
+    let batch = batch(row / BATCH);
+    let mut call = quote!(check(&#batch, #row));
     for &span in &site.spans {
         // rustc underlines a call from its first token to its last.
         let tokens = spans.tokens(span);

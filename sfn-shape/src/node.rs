@@ -10,6 +10,8 @@ pub struct Node<'a> {
     pub(crate) doc: &'a str,
     pub(crate) kind: Kind<'a>,
     pub(crate) role: Role,
+    /// Whether it stands for itself, being no part of a cycle and no union of one.
+    pub(crate) is_direct: bool,
 }
 
 /// How a node takes part in a cycle that links alone cannot close.
@@ -27,13 +29,7 @@ pub(crate) enum Role {
 impl<'a> Node<'a> {
     /// An unnamed node. Two nodes may share an `id` only if they hold the same values.
     pub const fn new(id: u64, kind: Kind<'a>) -> Self {
-        Self {
-            id,
-            name: "",
-            doc: "",
-            kind,
-            role: Role::Plain,
-        }
+        Self::named(id, "", "", kind)
     }
 
     /// A node with a name for messages, such as `Payment`, and its documentation.
@@ -44,6 +40,7 @@ impl<'a> Node<'a> {
             doc,
             kind,
             role: Role::Plain,
+            is_direct: !matches!(kind, Kind::Union([_])),
         }
     }
 
@@ -53,6 +50,7 @@ impl<'a> Node<'a> {
     pub const fn reference(index: usize) -> Self {
         Self {
             role: Role::Reference(index),
+            is_direct: false,
             ..Self::new(0, Kind::Any)
         }
     }
@@ -62,6 +60,7 @@ impl<'a> Node<'a> {
     pub const fn back_reference(id: u64) -> Self {
         Self {
             role: Role::BackReference,
+            is_direct: false,
             ..Self::new(id, Kind::Any)
         }
     }
@@ -72,6 +71,7 @@ impl<'a> Node<'a> {
     pub const fn recursive(self) -> Self {
         Self {
             role: Role::Recursive,
+            is_direct: false,
             ..self
         }
     }

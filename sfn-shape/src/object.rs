@@ -1,6 +1,11 @@
 //! The shape of JSON objects.
 
-use crate::{Link, Name};
+use crate::{Link, Name, hash};
+
+/// The size of an object's index. A power of two.
+const SLOTS: usize = 128;
+/// Stands in an index where no key does.
+const VACANT: u8 = u8::MAX;
 
 /// Objects: a struct, a map, or both at once.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +20,8 @@ pub struct Object<'a> {
     pub flattened: &'a [Link<'a>],
     /// All other keys.
     pub rest: Rest<'a>,
+    /// What [`Object::index_of`] gives for the keys of `fields`. It spares a constant the search.
+    pub index: Option<&'a [u8; SLOTS]>,
 }
 
 impl<'a> Object<'a> {
@@ -24,6 +31,7 @@ impl<'a> Object<'a> {
             fields,
             flattened: &[],
             rest: Rest::Ignored,
+            index: None,
         }
     }
 
@@ -33,7 +41,43 @@ impl<'a> Object<'a> {
             fields: &[],
             flattened: &[],
             rest: Rest::Entries { key, value },
+            index: None,
         }
+    }
+
+    /// The index for fields with these keys, unless they are too few to need one, or too many.
+    pub fn index_of<'k>(keys: impl ExactSizeIterator<Item = &'k str>) -> Option<[u8; SLOTS]> {
+        (4..usize::from(VACANT)).contains(&keys.len()).then(|| {
+            let mut index = [VACANT; SLOTS];
+            for (key, position) in keys.zip(0..) {
+                let slot = &mut index[hash(key) as usize & (SLOTS - 1)];
+                *slot = position.min(*slot);
+            }
+            index
+        })
+    }
+
+    /// The first of `fields` whose key has this hash.
+    pub(crate) const fn field(&self, key: u64) -> Option<&'a Field<'a>> {
+        if let Some(index) = self.index {
+            match index[key as usize & (SLOTS - 1)] {
+                VACANT => return None,
+                position => {
+                    let field = &self.fields[position as usize];
+                    if field.name.hash == key {
+                        return Some(field);
+                    }
+                }
+            }
+        }
+        let mut fields = self.fields;
+        while let [field, rest @ ..] = fields {
+            if field.name.hash == key {
+                return Some(field);
+            }
+            fields = rest;
+        }
+        None
     }
 }
 
@@ -69,10 +113,9 @@ impl Presence {
     /// Whether serde needs a field that has no default, given its type's `Shape::SOME`.
     #[doc(hidden)]
     pub const fn by_type(some: Option<Link<'_>>) -> Self {
-        if some.is_some() {
-            Self::Sometimes
-        } else {
-            Self::Always
+        match some {
+            Some(_) => Self::Sometimes,
+            None => Self::Always,
         }
     }
 }
@@ -111,5 +154,31 @@ impl<'a> Field<'a> {
     /// A field that is always there.
     pub const fn required(name: &'a str, shape: Link<'a>) -> Self {
         Self::new(name, shape, Presence::Always)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Field, Link, Object, hash};
+
+    #[test]
+    fn an_index_finds_each_field_and_no_other() {
+        let keys: Vec<_> = (0..300).map(|number| format!("key{number}")).collect();
+        for count in [0, 3, 4, 30, 254, 255] {
+            let own = keys[..count].iter().map(String::as_str);
+            let fields: Vec<_> = own
+                .clone()
+                .map(|key| Field::required(key, Link::ANY))
+                .collect();
+            let index = Object::index_of(own);
+            let object = Object {
+                index: index.as_ref(),
+                ..Object::of(&fields)
+            };
+            for (position, key) in keys.iter().enumerate() {
+                let found = object.field(hash(key)).map(|field| field.name.text);
+                assert_eq!(found, (position < count).then_some(key.as_str()));
+            }
+        }
     }
 }

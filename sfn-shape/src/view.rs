@@ -29,8 +29,8 @@ const INDIRECTIONS: usize = 256;
 /// It never stands on a reference or on a union of one: [`follow`](Self::follow) passes through.
 #[derive(Clone, Copy, Debug)]
 pub struct Type<'a> {
-    node: &'a Node<'a>,
-    view: View,
+    pub(crate) node: &'a Node<'a>,
+    pub(crate) view: View,
     enclosing: [Option<&'a Node<'a>>; ENCLOSING],
     definitions: &'a [Link<'a>],
 }
@@ -59,8 +59,22 @@ impl<'a> Type<'a> {
     /// Steps along a link that was found in this type's [`kind`](Self::kind).
     #[must_use]
     pub const fn follow(&self, link: Link<'a>) -> Self {
-        let mut next = *self;
-        next.node = link.node(self.view);
+        match link.node(self.view) {
+            node if node.is_direct => Self { node, ..*self },
+            node => self.pass_through(node),
+        }
+    }
+
+    /// The node on which [`follow`](Self::follow) would stand.
+    pub(crate) const fn node_behind(&self, link: &Link<'a>) -> &'a Node<'a> {
+        match link.node(self.view) {
+            node if node.is_direct => node,
+            node => self.pass_through(node).node,
+        }
+    }
+
+    const fn pass_through(&self, node: &'a Node<'a>) -> Self {
+        let mut next = Self { node, ..*self };
         let mut steps = 0;
         while steps < INDIRECTIONS {
             match next.node.role {

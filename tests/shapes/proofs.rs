@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use serde::de::DeserializeOwned;
 use sfn::Shape;
-use sfn_shape::prover::generated::{Exact, Fits, Obligation, Origin, Part, Run, Serde, Tables};
-use sfn_shape::prover::{Verdict, prove};
+use sfn_shape::prover::{
+    BATCH, Claim, Obligation, Origin, Reader, Run, Tables, Term, Trust, Verdict, decide, prove,
+};
 use sfn_shape::{Link, Type, View};
 
 use super::samples;
@@ -26,40 +27,58 @@ impl Candidate {
     }
 }
 
-fn fits(source: Type<'_>, target: Type<'_>) -> Verdict {
+/// That the whole of an origin fits a type.
+#[derive(Clone, Copy, Debug)]
+struct Question {
+    source: Type<'static>,
+    trust: Trust,
+    target: Type<'static>,
+    reader: Reader,
+}
+
+/// Calls `read` with tables that have an obligation for each question.
+fn ask<R>(questions: &[Question], read: impl FnOnce(&Tables<'_>) -> R) -> R {
     let none = Run::default();
-    let claim = Fits {
-        term: 0,
-        ty: 1,
-        reader: Serde,
-        marks: none,
-    };
-    let tables = Tables {
-        rust: true,
-        types: &[source, target],
-        origins: &[Origin {
-            ty: 0,
-            trust: Exact,
+    let (mut types, mut origins, mut terms, mut obligations) = (vec![], vec![], vec![], vec![]);
+    for (index, question) in questions.iter().enumerate() {
+        types.extend([question.source, question.target]);
+        origins.push(Origin {
+            ty: 2 * index,
+            trust: question.trust,
             label: 0,
             hint: 0,
             encloses: None,
-        }],
-        texts: &[""],
-        terms: &[Part {
-            origin: 0,
+        });
+        terms.push(Term::Part {
+            origin: index,
             steps: none,
             sure: 0,
             or_empty: false,
-        }],
-        obligations: &[Obligation {
+        });
+        let claim = Claim::Fits {
+            term: index,
+            ty: 2 * index + 1,
+            reader: question.reader,
+            marks: none,
+        };
+        obligations.push(Obligation {
             claim,
             subject: 0,
             note: 0,
             unless: none,
-        }],
+        });
+    }
+    read(&Tables {
+        rust: true,
+        types: &types,
+        origins: &origins,
+        texts: &[""],
+        terms: &terms,
+        obligations: &obligations,
         names: &[],
         steps: &[],
         entries: &[],
+        filter: &[],
         arms: &[],
         cases: &[],
         tests: &[],
@@ -68,8 +87,53 @@ fn fits(source: Type<'_>, target: Type<'_>) -> Verdict {
         ids: &[],
         marks: &[],
         written: &[],
+    })
+}
+
+fn fits(source: Type<'static>, target: Type<'static>) -> Verdict {
+    let question = Question {
+        source,
+        trust: Trust::Exact,
+        target,
+        reader: Reader::Serde,
     };
-    prove(&tables, 0)
+    ask(&[question], |tables| prove(tables, 0))
+}
+
+#[test]
+fn what_a_batch_learns_changes_no_verdict() {
+    let candidates = samples::candidates();
+    let mut rng = Rng::with_seed(1);
+    let mut questions = Vec::new();
+    for source in &candidates {
+        // Each pair comes in many manners in a row, so that a confusion of two would show.
+        for target in [
+            source,
+            rng.choice(&candidates).unwrap(),
+            rng.choice(&candidates).unwrap(),
+        ] {
+            let views = [View::Serialized, View::Deserialized, View::External];
+            let readers = [Reader::Serde, Reader::Lambda, Reader::Paths, Reader::Aws];
+            questions.extend((0..24).map(|_| {
+                Question {
+                    source: Type::new(source.shape, rng.choice(views).unwrap()),
+                    trust: rng
+                        .choice([Trust::Exact, Trust::Loose, Trust::Computed])
+                        .unwrap(),
+                    target: Type::new(target.shape, rng.choice(views).unwrap()),
+                    reader: rng.choice(readers).unwrap(),
+                }
+            }));
+        }
+    }
+    ask(&questions, |tables| {
+        let batches = 0..questions.len().div_ceil(BATCH);
+        let batches: Vec<_> = batches.map(|number| decide(tables, number)).collect();
+        for (index, question) in questions.iter().enumerate() {
+            let holds = !matches!(prove(tables, index), Verdict::Failed { .. });
+            assert_eq!(batches[index / BATCH].holds(index), holds, "{question:?}");
+        }
+    });
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 use serde_derive_internals::Ctxt;
 use serde_derive_internals::ast::Container;
@@ -155,10 +155,18 @@ impl<'a> Builder<'a> {
                 presence: #presence,
             })
         });
+        let index = match sfn_shape::Object::index_of(keys.iter().map(|key| key.name.as_str())) {
+            Some(index) => {
+                let index = Literal::byte_string(&index);
+                quote!(::core::option::Option::Some(#index))
+            }
+            None => quote!(::core::option::Option::None),
+        };
         quote!(#shape::Kind::Object(#shape::Object {
             fields: &[#(#fields),*],
             flattened: &[#(#flattened),*],
             rest: #rest,
+            index: #index,
         }))
     }
 }

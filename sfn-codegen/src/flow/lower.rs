@@ -69,6 +69,8 @@ struct Done<'a> {
     guards: FxHashMap<Vec<Vec<usize>>, Run>,
     tests: FxHashMap<Test, usize>,
     sets: FxHashMap<Set, usize>,
+    /// By the bits of their ends.
+    intervals: FxHashMap<Vec<(u64, u64)>, Run>,
 }
 
 fn push<T>(rows: &mut Vec<T>, row: T) -> usize {
@@ -284,11 +286,15 @@ impl<'a> Lowering<'a> {
     fn set(&mut self, set: &Set) -> usize {
         let rows = &mut self.rows;
         *self.done.sets.entry(set.clone()).or_insert_with(|| {
+            let ends = set
+                .intervals()
+                .map(|(min, max)| (min.to_bits(), max.to_bits()));
+            let numbers = self.done.intervals.entry(ends.collect());
             let strings = set.listed_strings().map(|text| rows.names.intern(text));
             let row = prover::Set {
                 kinds: set.kinds(),
                 strings: append(&mut rows.ids, strings),
-                numbers: append(&mut rows.intervals, set.intervals()),
+                numbers: *numbers.or_insert_with(|| append(&mut rows.intervals, set.intervals())),
             };
             push(&mut rows.sets, row)
         })

@@ -45,15 +45,17 @@ impl Rows {
             TypeName::Parameters(service, action) => service::parameters(service, action),
             TypeName::Result(service, action, pattern) => service::result(service, action, pattern),
         };
+        let names: Vec<_> = self.names.iter().map(Name::new).collect();
         read(&Tables {
             rust: self.rust,
             types: &self.types().map(shape).collect::<Vec<_>>(),
             origins: &self.origins,
-            names: &self.names.iter().map(Name::new).collect::<Vec<_>>(),
+            names: &names,
             texts: &self.texts.iter().collect::<Vec<_>>(),
             terms: &self.terms,
             steps: &self.steps,
             entries: &self.entries,
+            filter: &prover::filter(&self.terms, &self.entries, &names),
             arms: &self.arms,
             cases: &self.cases,
             tests: &self.tests,

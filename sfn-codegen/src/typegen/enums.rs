@@ -134,6 +134,7 @@ impl<'a> Types<'a> {
                     fields: [only],
                     flattened: [],
                     rest: Rest::Denied,
+                    ..
                 }) if leaf.presence(only) == Presence::Always => {
                     cases.push((only.name.text, leaf.doc(), Some(leaf.follow(only.shape))));
                 }

@@ -136,6 +136,7 @@ impl<'a> Types<'a> {
                 fields: [],
                 flattened: [],
                 rest,
+                ..
             }) => self.map(ty, rest, hint),
             Kind::Object(_) => None,
             Kind::Union(_) => self.inline_union(ty, hint),

@@ -41,10 +41,12 @@ pub enum Builtin {
     ErrorOutput,
 }
 
+/// A static is evaluated with this crate, and a constant again with each crate that uses it.
 macro_rules! link {
-    ($kind:expr) => {
-        const { Link::new(&const { Node::new(hash(stringify!($kind)), $kind) }) }
-    };
+    ($kind:expr) => {{
+        static NODE: Node<'static> = Node::new(hash(stringify!($kind)), $kind);
+        Link::new(&NODE)
+    }};
 }
 
 const INTEGER: Link<'static> = link!(Kind::Number(Numbers::INTEGERS));

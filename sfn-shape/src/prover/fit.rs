@@ -5,7 +5,7 @@ use super::narrow::Maybe;
 use super::objects::Shadow;
 use super::variants::{Variant, Variants, has_string, is_one_variant};
 use super::walk::{Cursor, Path, Source, is_array};
-use super::{Doubt, Prover, Reader, Run, Trust};
+use super::{Doubt, Prover, Run, Trust};
 use crate::{Kind, Name, Numbers, Strings, Type};
 
 /// What is asked of every possibility of a value.
@@ -183,9 +183,8 @@ impl<'a> Prover<'a> {
                     }
                     _ => self.scalar_fits(atom, target),
                 };
-                let is_reread = matches!(self.reader, Reader::Lambda)
-                    && self.blame.depth == 0
-                    && matches!(atom, Atom::Strings(Strings::All, _));
+                let is_reread =
+                    matches!(atom, Atom::Strings(Strings::All, _)) && self.rereads_strings();
                 match fits {
                     Maybe::Yes if is_reread => self.excuse(Doubt::Content),
                     Maybe::Yes => true,
@@ -304,9 +303,11 @@ impl<'a> Prover<'a> {
 
     const fn fit_variant(&mut self, atom: &Atom<'a>, target: &Variant<'a>) -> bool {
         match atom {
-            Atom::Object(object) => {
-                self.is_settled(object, target) || self.fit_object(object, target, None)
+            Atom::Object(object) if self.is_settled(object, target) => {
+                self.leaps += 1;
+                true
             }
+            Atom::Object(object) => self.fit_object(object, target, None),
             _ => self.fit_array(atom, &target.ty),
         }
     }

@@ -149,9 +149,9 @@ impl<'a> Prover<'a> {
 
     /// The answer for an assumption that needs no step from the variant at `at`, or that gathers.
     pub(super) const fn jsonata_passes(&mut self, index: usize, at: &Cursor<'a>) -> Option<Maybe> {
-        let test = self.assumed.get(index).test;
+        let test = self.assumed.list[index].test;
         let (next, end) = (test.steps.0 + at.depth, test.steps.1);
-        if next >= end || self.assumed.get(index).is_of_tag() {
+        if next >= end || self.assumed.list[index].is_of_tag() {
             return None;
         }
         let steps = self.tables.steps;

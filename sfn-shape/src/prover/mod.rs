@@ -6,15 +6,18 @@
 mod arrays;
 mod blame;
 mod builtin;
+mod constants;
 mod explain;
 mod fit;
 mod gather;
+mod layers;
 mod narrow;
 mod objects;
 mod pending;
 mod phrases;
 mod scalars;
 mod sets;
+mod shortcuts;
 mod tables;
 mod terms;
 mod text;
@@ -22,6 +25,8 @@ mod variants;
 mod walk;
 
 pub use builtin::Builtin;
+pub use constants::{BATCH, Batch, Check, at, check, decide};
+pub use layers::filter;
 pub use tables::{
     Absence, Arm, Claim, Entry, Mark, Obligation, Origin, Reader, Run, Set, Step, Tables, Term,
     Test, Trust,
@@ -39,7 +44,8 @@ pub mod generated {
     pub use super::Term::*;
     pub use super::Trust::*;
     pub use super::{
-        Arm, Check, Entry, Mark, Obligation, Origin, Run, Set, Tables, Test, at, check,
+        Arm, Batch, Check, Entry, Mark, Obligation, Origin, Run, Set, Tables, Test, at, check,
+        decide,
     };
 }
 
@@ -47,11 +53,15 @@ use crate::{Kind, Link, Node, Type, View};
 use blame::Blame;
 use fit::Goal;
 use narrow::{Assumptions, Maybe};
-use pending::Pending;
+use pending::{Checkpoint, Pending};
+use shortcuts::Known;
 
 /// Stands for a type that only rustc knows. A verdict that rests on it says so.
-pub const UNDECLARED: Type<'static> =
-    Type::new(Link::new(&Node::new(u64::MAX, Kind::Any)), View::Serialized);
+pub const UNDECLARED: Type<'static> = Type::new(
+    Link::new(&Node::new(UNDECLARED_ID, Kind::Any)),
+    View::Serialized,
+);
+const UNDECLARED_ID: u64 = u64::MAX;
 
 /// How deep the prover's calls may nest. rustc allows 128 frames. Each function that recurses
 /// counts the frames up to the next one that does.
@@ -97,19 +107,7 @@ pub enum Doubt {
 pub const fn prove(tables: &Tables<'_>, index: usize) -> Verdict {
     let obligation = &tables.obligations[index];
     let mut prover = Prover::new(tables);
-    // Most values fit whatever the guards say, and to heed them is the dearest part of a proof.
-    if matches!(obligation.claim, Claim::Present(..) | Claim::Fits { .. }) {
-        prover.heeds_guards = false;
-        if prover.holds(&obligation.claim) && prover.doubt.is_none() {
-            return if prover.undecided {
-                Verdict::Undecided
-            } else {
-                Verdict::Proved
-            };
-        }
-        prover = Prover::new(tables);
-    }
-    if prover.holds(&obligation.claim) {
+    if prover.decide(&obligation.claim) {
         return match prover.doubt {
             _ if prover.undecided => Verdict::Undecided,
             Some(doubt) => Verdict::Unchecked(doubt),
@@ -130,37 +128,16 @@ pub const fn prove(tables: &Tables<'_>, index: usize) -> Verdict {
     }
 }
 
-/// A verdict on its way through one call of [`at`] for each of the obligation's places.
-#[derive(Debug)]
-pub struct Check(Option<(usize, Message)>);
-
-/// Decides the obligation with this index in a constant.
-pub const fn check(tables: &Tables<'_>, index: usize) -> Check {
-    match prove(tables, index) {
-        Verdict::Failed { caret, message } => Check(Some((caret, message))),
-        _ => Check(None),
-    }
-}
-
-/// Passes one place of an obligation. The call bears that place's span, so rustc points there.
-///
-/// # Panics
-///
-/// If this is the place at fault.
-#[track_caller]
-pub const fn at(mut check: Check) -> Check {
-    if let Some((caret, message)) = &mut check.0 {
-        assert!(*caret > 0, "{}", message.as_str());
-        *caret -= 1;
-    }
-    check
-}
-
-/// The state of one proof.
+/// The state of one proof, and what earlier ones have shown.
 struct Prover<'a> {
     tables: &'a Tables<'a>,
+    filter_mask: usize,
+    known: Known,
+    /// Counts the doubts and the pairs taken on trust. What was proved with none is [`Known`].
+    leaps: usize,
     reader: Reader,
     heeds_guards: bool,
+    has_ignored_guards: bool,
     assumed: Assumptions<'a>,
     pending: Pending<'a>,
     /// Why the last goal failed.
@@ -176,16 +153,44 @@ impl<'a> Prover<'a> {
     const fn new(tables: &'a Tables<'a>) -> Self {
         Self {
             tables,
+            filter_mask: tables.filter.len().saturating_sub(1),
+            known: Known::new(),
+            leaps: 0,
             reader: Reader::Serde,
             heeds_guards: true,
-            assumed: Assumptions::NONE,
-            pending: Pending::NONE,
+            has_ignored_guards: false,
+            assumed: Assumptions::new(),
+            pending: Pending::new(),
             blame: Blame::NONE,
             blank: None,
             doubt: None,
             undecided: false,
             frames: 0,
         }
+    }
+
+    const fn decide(&mut self, claim: &Claim) -> bool {
+        // Most values fit whatever the guards say, and to heed them is the dearest part of a proof.
+        if matches!(claim, Claim::Present(..) | Claim::Fits { .. }) {
+            self.begin(false);
+            if self.holds(claim) && (!self.has_ignored_guards || self.doubt.is_none()) {
+                return true;
+            }
+        }
+        self.begin(true);
+        self.holds(claim)
+    }
+
+    /// Forgets the proof before, but for what is known.
+    const fn begin(&mut self, heeds_guards: bool) {
+        self.restore(&Checkpoint::START);
+        self.reader = Reader::Serde;
+        self.heeds_guards = heeds_guards;
+        self.has_ignored_guards = false;
+        self.assumed.refuted = None;
+        self.blame = Blame::NONE;
+        self.blank = None;
+        self.undecided = false;
     }
 
     const fn holds(&mut self, claim: &Claim) -> bool {
@@ -203,7 +208,7 @@ impl<'a> Prover<'a> {
             } => {
                 let target = &self.tables.types[ty];
                 self.reader = reader;
-                self.undecided = target.id() == UNDECLARED.id();
+                self.undecided = target.node.id == UNDECLARED_ID;
                 self.term(term, &Goal::fit(target)) && self.fit_pending()
             }
             Claim::Never(guard) => !matches!(self.any_case(guard), Maybe::Yes),
@@ -222,6 +227,7 @@ impl<'a> Prover<'a> {
 
     /// Lets something pass that shapes cannot decide.
     const fn excuse(&mut self, doubt: Doubt) -> bool {
+        self.leaps += 1;
         if self.doubt.is_none() {
             self.doubt = Some(doubt);
         }

@@ -1,7 +1,7 @@
 //! Guards: what is assumed about the data, and whether a shape can meet it.
 
 use super::blame::{Gap, Move};
-use super::variants::Variants;
+use super::variants::{Variants, is_one_variant};
 use super::walk::{Cursor, child, is_array};
 use super::{Doubt, FRAMES, Prover, Run, Set, Step, Test};
 use crate::{Kind, Name, Type, mix};
@@ -47,6 +47,8 @@ pub(super) struct Assumption<'a> {
     key: Option<&'a Name<'a>>,
     /// The one string that passes, in place of the test's set.
     pub(super) only: Option<&'a Name<'a>>,
+    /// How many steps lead to the place that is tested.
+    pub(super) length: usize,
 }
 
 /// What showed that an assumption can hold.
@@ -82,31 +84,38 @@ impl<'a> Refuted<'a> {
 }
 
 pub(super) struct Assumptions<'a> {
-    list: [Option<Assumption<'a>>; CAPACITY],
+    /// Only the first `count` are made.
+    pub(super) list: [Assumption<'a>; CAPACITY],
     pub(super) witnesses: [Option<Witness<'a>>; CAPACITY],
     pub(super) count: usize,
     pub(super) refuted: Option<Refuted<'a>>,
 }
 
 impl<'a> Assumptions<'a> {
-    pub(super) const NONE: Self = Self {
-        list: [None; CAPACITY],
-        witnesses: [None; CAPACITY],
-        count: 0,
-        refuted: None,
-    };
-
-    pub(super) const fn get(&self, index: usize) -> &Assumption<'a> {
-        self.list[index]
-            .as_ref()
-            .expect("only assumptions that were made are live")
+    pub(super) const fn new() -> Self {
+        let test = Test {
+            origin: 0,
+            steps: Run(0, 0),
+            set: 0,
+        };
+        Self {
+            list: [Assumption {
+                test,
+                key: None,
+                only: None,
+                length: 0,
+            }; CAPACITY],
+            witnesses: [None; CAPACITY],
+            count: 0,
+            refuted: None,
+        }
     }
 
     /// The assumptions about an origin, a bit each.
     pub(super) const fn about(&self, origin: usize) -> u64 {
         let (mut live, mut index) = (0, 0);
         while index < self.count {
-            if self.get(index).test.origin == origin {
+            if self.list[index].test.origin == origin {
                 live |= 1 << index;
             }
             index += 1;
@@ -116,7 +125,7 @@ impl<'a> Assumptions<'a> {
 
     const fn push(&mut self, assumption: Assumption<'a>) {
         if self.count < CAPACITY {
-            self.list[self.count] = Some(assumption);
+            self.list[self.count] = assumption;
             self.witnesses[self.count] = None;
             self.count += 1;
         }
@@ -126,11 +135,6 @@ impl<'a> Assumptions<'a> {
 impl Assumption<'_> {
     pub(super) const fn is_of_tag(&self) -> bool {
         self.only.is_some()
-    }
-
-    pub(super) const fn length(&self) -> usize {
-        let Run(start, end) = self.test.steps;
-        end - start + self.key.is_some() as usize
     }
 }
 
@@ -147,10 +151,12 @@ pub(super) const fn take(bits: &mut u64) -> Option<usize> {
 impl<'a> Prover<'a> {
     pub(super) const fn assume(&mut self, Run(mut next, end): Run) {
         while next < end {
+            let test = self.tables.tests[self.tables.ids[next]];
             self.assumed.push(Assumption {
-                test: self.tables.tests[self.tables.ids[next]],
+                test,
                 key: None,
                 only: None,
+                length: test.steps.1 - test.steps.0,
             });
             next += 1;
         }
@@ -177,6 +183,7 @@ impl<'a> Prover<'a> {
             test,
             key,
             only: Some(tag),
+            length: at.depth,
         });
     }
 
@@ -208,7 +215,7 @@ impl<'a> Prover<'a> {
         let (mut result, mut done, mut index) = (Maybe::Yes, 0_u64, 0);
         while index < self.assumed.count && !matches!(result, Maybe::No) {
             if done & (1 << index) == 0 {
-                let whole = self.start(self.assumed.get(index).test.origin, Run(0, 0));
+                let whole = self.start(self.assumed.list[index].test.origin, Run(0, 0));
                 done |= whole.live;
                 result = result.and(self.passes(&whole));
             }
@@ -224,11 +231,15 @@ impl<'a> Prover<'a> {
         }
         self.frames += 3;
         let mut best = Maybe::No;
-        let mut variants = Variants::of(&at.here.ty);
-        while !matches!(best, Maybe::Yes)
-            && let Some(here) = variants.next()
-        {
-            best = best.or(self.variant_passes(&Cursor { here, ..*at }));
+        if is_one_variant(&at.here.ty.node.kind) {
+            best = self.variant_passes(at);
+        } else {
+            let mut variants = Variants::of(&at.here.ty);
+            while !matches!(best, Maybe::Yes)
+                && let Some(here) = variants.next()
+            {
+                best = best.or(self.variant_passes(&Cursor { here, ..*at }));
+            }
         }
         // The whole union says more than its last variant.
         if let (Maybe::No, Some(refuted)) = (best, &mut self.assumed.refuted) {
@@ -247,8 +258,8 @@ impl<'a> Prover<'a> {
         while !matches!(result, Maybe::No)
             && let Some(index) = take(&mut rest)
         {
-            let assumption = *self.assumed.get(index);
-            let found = if assumption.length() == at.depth {
+            let assumption = self.assumed.list[index];
+            let found = if assumption.length == at.depth {
                 let found = self.overlaps(index, at);
                 if matches!(found, Maybe::No) {
                     self.assumed.refuted = Refuted::at(assumption.test, at);
@@ -257,8 +268,11 @@ impl<'a> Prover<'a> {
             } else if let Some(found) = self.jsonata_passes(index, at) {
                 found
             } else {
-                let live = self.following(at.live, at.depth, self.code_at(&assumption, at.depth));
-                rest &= !live;
+                let mut live = 1 << index;
+                if rest != 0 {
+                    live |= self.following(rest, at.depth, self.code_at(&assumption, at.depth));
+                    rest &= !live;
+                }
                 self.child_passes(at, &assumption, live)
             };
             result = result.and(found);
@@ -310,7 +324,7 @@ impl<'a> Prover<'a> {
 
     pub(super) const fn allows_absence(&self, mut live: u64) -> bool {
         while let Some(index) = take(&mut live) {
-            let assumption = self.assumed.get(index);
+            let assumption = &self.assumed.list[index];
             if assumption.only.is_some()
                 || self.tables.sets[assumption.test.set].kinds & Set::ABSENT == 0
             {
@@ -324,8 +338,8 @@ impl<'a> Prover<'a> {
     pub(super) const fn following(&self, mut live: u64, depth: usize, code: u64) -> u64 {
         let mut following = 0;
         while let Some(index) = take(&mut live) {
-            let assumption = self.assumed.get(index);
-            if assumption.length() > depth && self.code_at(assumption, depth) == code {
+            let assumption = &self.assumed.list[index];
+            if assumption.length > depth && self.code_at(assumption, depth) == code {
                 following |= 1 << index;
             }
         }

@@ -38,16 +38,10 @@ impl<'a> Prover<'a> {
         goal: &Goal<'_, 'a>,
     ) -> bool {
         match goal.aim {
-            Aim::Member(key, then) => {
-                let mut layer = id;
-                while let Term::Object { base, entries } = self.tables.terms[layer] {
-                    if let Some(value) = self.entry(entries, key) {
-                        return self.term(value, then);
-                    }
-                    layer = base;
-                }
-                self.term(layer, goal)
-            }
+            Aim::Member(key, then) => match self.written(id, key.hash) {
+                Some(value) => self.term(value, then),
+                None => self.term(self.bottom(base), goal),
+            },
             Aim::Others(target, later) => {
                 let Run(mut next, end) = entries;
                 while next < end {
@@ -61,11 +55,8 @@ impl<'a> Prover<'a> {
                 self.term(base, &Goal::optional(Aim::Others(target, Some(&shadow))))
             }
             Aim::Fit(target) => {
-                let (aim, mut bottom) = (Aim::FitUnlessObject(target), base);
-                while let Term::Object { base, .. } = self.tables.terms[bottom] {
-                    bottom = base;
-                }
-                self.term(bottom, &Goal { aim, ..*goal })
+                let aim = Aim::FitUnlessObject(target);
+                self.term(self.bottom(base), &Goal { aim, ..*goal })
                     && self.meet(&Atom::Object(Source::Term(id)), goal)
             }
             _ => self.term(base, goal),
@@ -152,7 +143,7 @@ impl<'a> Prover<'a> {
         mut later: Option<&Shadow<'_>>,
     ) -> bool {
         while let Some(shadow) = later {
-            if self.entry(shadow.entries, key).is_some() {
+            if self.entry(shadow.entries, key.hash).is_some() {
                 return true;
             }
             later = shadow.later;
@@ -172,6 +163,9 @@ impl<'a> Prover<'a> {
     }
 
     const fn welcome(&self, target: &Variant<'a>, key: &Name<'a>) -> Welcome<'a> {
+        if matches!(target.ty.kind(), Kind::Object(object) if object.field(key.hash).is_some()) {
+            return Welcome::Settled;
+        }
         let mut fields = Fields::of(target);
         while let Some(field) = fields.next() {
             if field.name.is(key) || key.is_among(self.aliases(field)) {
@@ -204,8 +198,11 @@ impl<'a> Prover<'a> {
         let mut fits =
             !minds_others || self.visit(source, &Goal::optional(Aim::Others(target, None)));
         let mut fields = Fields::of(target);
+        let members = self.members(source, &target.ty);
         while fits && let Some(field) = fields.next() {
-            if matches!(tag, Some(tag) if tag.is(&field.name)) {
+            if matches!(tag, Some(tag) if tag.is(&field.name))
+                || self.member_fits(&members, &fields.part, field)
+            {
                 continue;
             }
             let is_required = matches!(fields.presence_of(field), Presence::Always);
@@ -293,24 +290,6 @@ impl<'a> Prover<'a> {
             Some(_) => false,
             None => has,
         }
-    }
-
-    /// The term under `key`, by binary search.
-    const fn entry(&self, Run(mut low, mut high): Run, key: &Name<'_>) -> Option<usize> {
-        let (entries, names, wanted) = (self.tables.entries, self.tables.names, key.hash);
-        while low < high {
-            let middle = (low + high) >> 1;
-            let Entry(name, term) = entries[middle];
-            let hash = names[name].hash;
-            if hash == wanted {
-                return Some(term);
-            } else if hash < wanted {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        None
     }
 
     /// The entries that were written last, if `source` is an object that the workflow builds.

@@ -22,13 +22,15 @@ pub(super) struct Pending<'a> {
 }
 
 impl Pending<'_> {
-    pub(super) const NONE: Self = Self {
-        taken: [0; REMEMBERED],
-        taken_count: 0,
-        postponed: [None; POSTPONED],
-        postponed_count: 0,
-        trials: 0,
-    };
+    pub(super) const fn new() -> Self {
+        Self {
+            taken: [0; REMEMBERED],
+            taken_count: 0,
+            postponed: [None; POSTPONED],
+            postponed_count: 0,
+            trials: 0,
+        }
+    }
 }
 
 /// What to go back to after an attempt that does not count.
@@ -38,6 +40,16 @@ pub(super) struct Checkpoint {
     pub(super) trail: usize,
     taken: usize,
     postponed: usize,
+}
+
+impl Checkpoint {
+    pub(super) const START: Self = Self {
+        doubt: None,
+        assumptions: 0,
+        trail: 0,
+        taken: 0,
+        postponed: 0,
+    };
 }
 
 impl<'a> Prover<'a> {

@@ -11,6 +11,9 @@ const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 impl<'a> Prover<'a> {
     pub(super) const fn scalar_fits(&self, atom: &Atom<'a>, target: &Type<'a>) -> Maybe {
+        if !matches!(target.node.kind, Kind::Union(_)) {
+            return self.fits_kind(atom, &target.node.kind);
+        }
         let mut best = Maybe::No;
         let mut variants = Variants::of(target);
         while let Some(variant) = variants.next() {

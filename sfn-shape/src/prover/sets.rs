@@ -10,7 +10,7 @@ use crate::{Kind, Name, Numbers, Strings};
 impl<'a> Prover<'a> {
     /// Whether the variant at `at` has a value that passes the assumption about it.
     pub(super) const fn overlaps(&mut self, index: usize, at: &Cursor<'a>) -> Maybe {
-        let assumption = *self.assumed.get(index);
+        let assumption = self.assumed.list[index];
         let kind = at.here.ty.kind();
         if let Some(only) = assumption.only {
             return Maybe::of(matches!(kind, Kind::String(strings) if has_string(strings, only)));
@@ -109,8 +109,8 @@ impl<'a> Prover<'a> {
     /// The next assumption of `rest` that is about the place `at` itself.
     const fn next_at(&self, at: &Cursor<'a>, rest: &mut u64) -> Option<&Assumption<'a>> {
         while let Some(index) = take(rest) {
-            let assumption = self.assumed.get(index);
-            if assumption.length() == at.depth {
+            let assumption = &self.assumed.list[index];
+            if assumption.length == at.depth {
                 return Some(assumption);
             }
         }

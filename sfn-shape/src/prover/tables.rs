@@ -28,6 +28,8 @@ pub struct Tables<'a> {
     pub steps: &'a [Step],
     /// The members of objects.
     pub entries: &'a [Entry],
+    /// Tells of most keys at once that an object does not have them: see [`filter`](super::filter).
+    pub filter: &'a [u8],
     /// The alternatives of values.
     pub arms: &'a [Arm],
     /// The alternatives of guards. Each is a run of `ids`: `tests` that all hold.

@@ -4,7 +4,7 @@ use super::blame::Cause;
 use super::fit::{Aim, Atom, Goal};
 use super::variants::Variant;
 use super::walk::{Cursor, Path, Source};
-use super::{Absence, Doubt, FRAMES, Prover, Run, Term, UNDECLARED};
+use super::{Absence, Doubt, FRAMES, Prover, Run, Term, UNDECLARED_ID};
 use crate::Kind;
 
 impl<'a> Prover<'a> {
@@ -22,6 +22,7 @@ impl<'a> Prover<'a> {
             Term::Boolean(value) => self.meet(&Atom::Boolean(value), goal),
             Term::Number(value) => self.meet(&Atom::Number(value), goal),
             Term::String(name) => self.meet(&Atom::String(&self.tables.names[name]), goal),
+            Term::Part { origin, steps, .. } if self.part_meets(origin, steps, goal) => true,
             Term::Part {
                 origin,
                 steps,
@@ -62,7 +63,7 @@ impl<'a> Prover<'a> {
     /// The whole of an origin.
     pub(super) const fn start(&mut self, origin: usize, steps: Run) -> Cursor<'a> {
         let ty = self.tables.types[self.tables.origins[origin].ty];
-        self.undecided |= ty.id() == UNDECLARED.id();
+        self.undecided |= ty.node.id == UNDECLARED_ID;
         Cursor {
             here: Variant { ty, pick: 0 },
             origin,
@@ -81,6 +82,7 @@ impl<'a> Prover<'a> {
             let arm = &self.tables.arms[next];
             next += 1;
             if !self.heeds_guards {
+                self.has_ignored_guards = true;
                 if self.term(arm.term, goal) {
                     continue;
                 }

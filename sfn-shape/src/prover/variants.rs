@@ -174,6 +174,7 @@ impl<'a> Fields<'a> {
                 fields,
                 flattened,
                 rest,
+                ..
             }) => {
                 let others = match *rest {
                     Rest::Entries { key, value } => {

@@ -7,7 +7,7 @@ use super::narrow::Maybe;
 use super::scalars::is_same_scalar;
 use super::variants::{Fields, Variant, Variants, has_key, is_one_variant};
 use super::{Doubt, FRAMES, Prover, Run, Step, Trust};
-use crate::{Kind, Presence, Type};
+use crate::{Field, Kind, Presence, Type};
 
 /// A place in the data of an origin.
 #[derive(Clone, Copy)]
@@ -85,25 +85,23 @@ impl<'a> Prover<'a> {
 
     /// Follows `path` from each variant at `at` that the assumptions allow.
     pub(super) const fn walk(&mut self, at: &Cursor<'a>, path: &Path, goal: &Goal<'_, 'a>) -> bool {
-        let kind = at.here.ty.kind();
-        if path.next == path.end {
-            match goal.aim {
-                Aim::Present if at.live == 0 => return true,
-                Aim::Fit(target)
-                    if self.blame.depth > 0
-                        && path.gathering.is_none()
-                        && is_same_scalar(kind, target.kind()) =>
-                {
-                    return true;
-                }
-                _ => {}
-            }
+        let kind = &at.here.ty.node.kind;
+        let has_arrived = path.next == path.end && path.gathering.is_none();
+        let is_met = match goal.aim {
+            Aim::Present => path.next == path.end && at.live == 0,
+            _ if !has_arrived => false,
+            _ if at.live == 0 => self.type_meets(at.origin, &at.here.ty, goal),
+            Aim::Fit(target) => self.blame.depth > 0 && is_same_scalar(kind, &target.node.kind),
+            _ => false,
+        };
+        if is_met {
+            return true;
         }
         if self.frames > FRAMES {
             return self.excuse(Doubt::TooDeep);
         }
         self.frames += 4;
-        let mut holds = true;
+        let (mut holds, leaps) = (true, self.leaps);
         if is_one_variant(kind) {
             holds = self.walk_variant(&at.here.ty, at, path, goal);
         } else {
@@ -113,6 +111,14 @@ impl<'a> Prover<'a> {
             }
         }
         self.frames -= 4;
+        if holds
+            && has_arrived
+            && at.live == 0
+            && leaps == self.leaps
+            && let Aim::Fit(target) = goal.aim
+        {
+            self.remember(at, target);
+        }
         holds
     }
 
@@ -309,15 +315,13 @@ pub(super) const fn child<'a>(
     let ty = &holder.ty;
     match (ty.kind(), step) {
         (Kind::Any, _) => (Some(*ty), Some(Gap::AnyJson)),
-        (Kind::Object(_), Move::Key(key)) => {
+        (Kind::Object(object), Move::Key(key)) => {
+            if let Some(field) = object.field(key.hash) {
+                return member(ty, field);
+            }
             let mut fields = Fields::of(holder);
             if let Some(field) = fields.find(key.hash) {
-                let gap = match fields.part.presence(field) {
-                    Presence::Always => None,
-                    Presence::Sometimes => Some(Gap::Optional),
-                    Presence::Usually => Some(Gap::Unpromised),
-                };
-                return (Some(fields.part.follow(field.shape)), gap);
+                return member(&fields.part, field);
             }
             match fields.others {
                 Some((keys, value)) if has_key(&keys, key) => (Some(value), Some(Gap::MapKey)),
@@ -344,6 +348,15 @@ pub(super) const fn child<'a>(
         }
         _ => (None, Some(Gap::Unknown)),
     }
+}
+
+const fn member<'a>(holder: &Type<'a>, field: &Field<'a>) -> (Option<Type<'a>>, Option<Gap>) {
+    let gap = match holder.presence(field) {
+        Presence::Always => None,
+        Presence::Sometimes => Some(Gap::Optional),
+        Presence::Usually => Some(Gap::Unpromised),
+    };
+    (Some(holder.follow(field.shape)), gap)
 }
 
 /// The length of the shortest array that has this index.

@@ -30,7 +30,7 @@ impl<'a> Prover<'a> {
         let (mut index, mut named) = (self.assumed.count, 0);
         while index > 0 && named < NAMED_TESTS {
             index -= 1;
-            let test = &self.assumed.get(index).test;
+            let test = &self.assumed.list[index].test;
             let Some(witness) = self.assumed.witnesses[index] else {
                 continue;
             };
