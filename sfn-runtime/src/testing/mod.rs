@@ -19,7 +19,7 @@ pub use test_run::TestRun;
 use self::mocks::MockSet;
 use crate::error::Fallible;
 use crate::event::Event;
-use crate::workflow::{Bound, Dispatcher, Environment, RunsWith, bind, encode_input};
+use crate::workflow::{Bound, Dispatcher, Environment, Plan, RunsWith, bind, encode_input};
 use crate::{Callbacks, Failure, Machine, RunError, Task, Tasks, Value, Workflow};
 
 /// A test of `W`, which runs when it is awaited and gives a [`TestRun`].
@@ -28,6 +28,12 @@ use crate::{Callbacks, Failure, Machine, RunError, Task, Tasks, Value, Workflow}
 /// nothing answers aborts the run, and no catcher can hide that.
 #[must_use = "a test does nothing until it is awaited"]
 pub struct Test<'a, W> {
+    setup: Setup<'a>,
+    workflow: PhantomData<fn() -> W>,
+}
+
+/// All of a test but its type, so that the engine's future is compiled here and not by each user.
+struct Setup<'a> {
     input: Fallible<Value>,
     mocks: MockSet<'a>,
     handlers: Option<Bound<'a>>,
@@ -35,7 +41,6 @@ pub struct Test<'a, W> {
     start_at: Option<String>,
     start_time: Option<SystemTime>,
     variables: Vec<(String, Fallible<Value>)>,
-    workflow: PhantomData<fn() -> W>,
 }
 
 impl<'a, W: Workflow> Test<'a, W> {
@@ -46,14 +51,13 @@ impl<'a, W: Workflow> Test<'a, W> {
 
     #[doc(hidden)]
     pub fn starting_at(state: &str, input: &impl Serialize) -> Self {
-        Test {
-            start_at: Some(state.to_owned()),
-            ..Self::with_input(encode(input))
-        }
+        let mut test = Self::with_input(encode(input));
+        test.setup.start_at = Some(state.to_owned());
+        test
     }
 
     fn with_input(input: Fallible<Value>) -> Self {
-        let test = Test {
+        let setup = Setup {
             input,
             mocks: MockSet::default(),
             handlers: None,
@@ -61,9 +65,9 @@ impl<'a, W: Workflow> Test<'a, W> {
             start_at: None,
             start_time: None,
             variables: Vec::new(),
-            workflow: PhantomData,
         };
-        test.seed(0)
+        let workflow = PhantomData;
+        Test { setup, workflow }.seed(0)
     }
 
     /// Answers a task of this workflow, or of one of its children, in place of any earlier answer.
@@ -80,7 +84,8 @@ impl<'a, W: Workflow> Test<'a, W> {
         In: DeserializeOwned,
         Out: Serialize,
     {
-        self.mocks
+        self.setup
+            .mocks
             .insert(Owner::plan(), task.name(), async move |sent| {
                 let input = sent.to_typed().map_err(|error| {
                     format!("the task's input is not of its declared type: {error}")
@@ -97,7 +102,8 @@ impl<'a, W: Workflow> Test<'a, W> {
         answers: impl IntoIterator<Item = Result<Out, Failure>> + 'a,
     ) -> Self {
         let answers = RefCell::new(answers.into_iter());
-        self.mocks
+        self.setup
+            .mocks
             .insert(Owner::plan(), task.name(), async move |_| {
                 let answer = answers.borrow_mut().next();
                 mocks::encode(
@@ -114,7 +120,8 @@ impl<'a, W: Workflow> Test<'a, W> {
         output: Out,
     ) -> Self {
         let answer = mocks::encode(Ok(output));
-        self.mocks
+        self.setup
+            .mocks
             .insert(Owner::plan(), task.name(), async move |_| answer.clone());
         self
     }
@@ -126,7 +133,8 @@ impl<'a, W: Workflow> Test<'a, W> {
         error: impl Into<Failure>,
     ) -> Self {
         let failure = error.into();
-        self.mocks
+        self.setup
+            .mocks
             .insert(Owner::plan(), task.name(), async move |_| {
                 Ok(Err(failure.clone()))
             });
@@ -138,9 +146,11 @@ impl<'a, W: Workflow> Test<'a, W> {
         mut self,
         task: Task<Owner, In, Out, E, R>,
     ) -> Self {
-        self.mocks.insert(Owner::plan(), task.name(), async |_| {
-            std::future::pending().await
-        });
+        self.setup
+            .mocks
+            .insert(Owner::plan(), task.name(), async |_| {
+                std::future::pending().await
+            });
         self
     }
 
@@ -149,56 +159,70 @@ impl<'a, W: Workflow> Test<'a, W> {
     where
         W: RunsWith<T>,
     {
-        self.handlers = Some(bind::<W, T>(handlers));
+        self.setup.handlers = Some(bind::<W, T>(handlers));
         self
     }
 
     /// Lets an implementation of [`Services`](crate::Services) answer the service calls that the test does not.
     pub fn services(mut self, services: &'a dyn Tasks) -> Self {
-        self.environment.services = Some(services);
+        self.setup.environment.services = Some(services);
         self
     }
 
     /// Lets this handle reply to the callbacks that real handlers or services send.
     pub fn callbacks(mut self, callbacks: &Callbacks) -> Self {
-        self.environment.callbacks = Some(callbacks.clone());
+        self.setup.environment.callbacks = Some(callbacks.clone());
         self
     }
 
     /// Gives the placeholder `${name}` a value, in child workflows too.
     pub fn set(mut self, name: impl Into<String>, value: impl fmt::Display) -> Self {
-        self.environment.substitutions.set(name, value);
+        self.setup.environment.substitutions.set(name, value);
         self
     }
 
     /// Chooses other UUIDs, random numbers, jitter and task tokens than those of seed 0.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.environment.seed = Some(seed);
+        self.setup.environment.seed = Some(seed);
         self
     }
 
     /// Sets the date at which the execution believes it starts. The default is now.
     pub fn start_time(mut self, time: SystemTime) -> Self {
-        self.start_time = Some(time);
+        self.setup.start_time = Some(time);
         self
     }
 
     /// Gives a variable its value before the first state, for a test that starts midway.
     pub fn variable(mut self, name: impl Into<String>, value: impl Serialize) -> Self {
-        self.variables.push((name.into(), encode(&value)));
+        self.setup.variables.push((name.into(), encode(&value)));
         self
+    }
+}
+
+/// The machine if it was built, the events and the outcome.
+type Record = (Option<Machine>, Vec<Event>, Fallible<Value>);
+
+impl<'a> Setup<'a> {
+    fn record(self, plan: &'static Plan) -> LocalBoxFuture<'a, Record> {
+        Box::pin(async move {
+            let (mut machine, mut events) = (None, Vec::new());
+            let outcome = self.execute(plan, &mut machine, &mut events).await;
+            (machine, events, outcome)
+        })
     }
 
     async fn execute(
         mut self,
+        plan: &'static Plan,
         machine: &mut Option<Machine>,
         events: &mut Vec<Event>,
     ) -> Fallible<Value> {
         let (mocks, server) = self.mocks.connect();
         self.environment.mocks = Some(mocks);
         let environment = &self.environment;
-        environment.substitutions.check_names(W::plan())?;
-        let dispatcher = Dispatcher::new(environment, W::plan(), self.handlers, 0)?;
+        environment.substitutions.check_names(plan)?;
+        let dispatcher = Dispatcher::new(environment, plan, self.handlers, 0)?;
         *machine = Some(dispatcher.machine().clone());
 
         let mut run = environment.configure(dispatcher.run(self.input?), 0);
@@ -223,9 +247,9 @@ impl<'a, W: Workflow> IntoFuture for Test<'a, W> {
     type IntoFuture = LocalBoxFuture<'a, TestRun<W>>;
 
     fn into_future(self) -> Self::IntoFuture {
+        let record = self.setup.record(W::plan());
         Box::pin(async move {
-            let (mut machine, mut events) = (None, Vec::new());
-            let outcome = self.execute(&mut machine, &mut events).await;
+            let (machine, events, outcome) = record.await;
             TestRun::new(machine, events, outcome)
         })
     }

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 
 use futures_util::future::BoxFuture;
 
-use super::{Bound, Dispatcher, Environment, RunsWith, Workflow, bind};
+use super::{Bound, Dispatcher, Environment, Plan, RunsWith, Workflow, bind};
 use crate::error::Fallible;
 use crate::{Callbacks, History, RunError, Tasks, Value};
 
@@ -74,23 +74,34 @@ impl<'a, W: Workflow> IntoFuture for WorkflowRun<'a, W> {
     type IntoFuture = BoxFuture<'a, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let WorkflowRun {
-            handlers,
-            input,
-            environment,
-            history,
-            ..
-        } = self;
-        Box::pin(async move {
-            environment.substitutions.check_names(W::plan())?;
-            let dispatcher = Dispatcher::new(&environment, W::plan(), Some(handlers), 0)?;
-            let mut run = environment.configure(dispatcher.run(input?), 0);
-            if let Some(history) = history {
-                run = run.history(history);
-            }
-            decode_output::<W>(&environment.complete(run.execute()).await?)
-        })
+        let run = execute(
+            W::plan(),
+            self.handlers,
+            self.input,
+            self.environment,
+            self.history,
+        );
+        Box::pin(async move { decode_output::<W>(&run.await?) })
     }
+}
+
+/// It is boxed and not generic, so that the engine's future is compiled here and not by each user.
+fn execute<'a>(
+    plan: &'static Plan,
+    handlers: Bound<'a>,
+    input: Fallible<Value>,
+    environment: Environment<'a>,
+    history: Option<&'a mut History>,
+) -> BoxFuture<'a, Fallible<Value>> {
+    Box::pin(async move {
+        environment.substitutions.check_names(plan)?;
+        let dispatcher = Dispatcher::new(&environment, plan, Some(handlers), 0)?;
+        let mut run = environment.configure(dispatcher.run(input?), 0);
+        if let Some(history) = history {
+            run = run.history(history);
+        }
+        environment.complete(run.execute()).await
+    })
 }
 
 pub(crate) fn encode_input<W: Workflow>(input: &W::Input) -> Fallible<Value> {
