@@ -83,5 +83,8 @@ fn remove_all_and_exit() {
     for path in listed.iter() {
         let _ = fs::remove_file(path);
     }
+    // A shell stops its script only if the command died of the signal, and not for a status.
+    #[cfg(unix)]
+    let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
     process::exit(INTERRUPTED);
 }

@@ -1,6 +1,7 @@
 //! Ctrl-C while a file is being written.
 
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use nix::sys::signal::{Signal, kill};
@@ -35,6 +36,6 @@ fn ctrl_c_leaves_the_old_file_and_no_draft() {
     }
     kill(Pid::from_raw(child.id().cast_signed()), Signal::SIGINT).unwrap();
 
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::SIGINT as i32));
     assert_eq!((files(), folder.read("history.json").as_str()), (3, "old"));
 }
