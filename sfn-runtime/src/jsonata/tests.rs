@@ -357,6 +357,15 @@ fn converting_only_what_is_demanded_changes_no_result() {
 }
 
 #[test]
+fn filters_that_repeat_items_run_out_of_time() {
+    let positions = format!("{:?}", [0; 100]);
+    let nest = |inner, _| format!(r#"{{"at": {positions}, "a": {inner}}}"#);
+    let data = (0..7).fold("1".to_owned(), nest);
+    let outcome = evaluate_on("$a[at].(a[at].(a[at].(a[at].(a[at].absent))))", &data);
+    assert!(matches!(outcome, Err(Fault::Threw(message)) if message.contains("timeout")));
+}
+
+#[test]
 fn a_panic_in_the_library_is_an_evaluation_error() {
     let outcome = evaluate_on("$now('[,D]')", DATA);
     assert!(matches!(outcome, Err(Fault::Threw(_))));
@@ -365,13 +374,20 @@ fn a_panic_in_the_library_is_an_evaluation_error() {
 #[test]
 fn the_clock_is_watched_unless_a_path_takes_one_pass() {
     let is_watched = |text| looping::is_possible(&jsonata_core::parser::parse(text).unwrap());
-    for text in ["$sum($x.(a * b))", "($x[a > 1 and b.c = 'p'].d)[0]"] {
+    for text in [
+        "$sum($x.(a * b))",
+        "($x[a > 1 and b.c = 'p'].d)[0]",
+        "$x[-1]",
+    ] {
         assert!(!is_watched(text), "{text}");
     }
     for text in [
         "$x.$x.$x",
         "$x[a in $x.a]",
         "$x.(a.$x)",
+        "$x[positions].a",
+        "$x.(a[b.positions])",
+        "$x[(positions)]",
         "$x@$one.a",
         "$x.a.%.a",
         "$x.{'a': a, 'b': a}.*",
