@@ -285,13 +285,13 @@ fn decode(encoded: &str) -> Outcome {
     let data = encoded.split_once('=').map_or(encoded, |(data, _)| data);
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
     let without_noise = |_| BASE64.decode(Vec::from_iter(data.bytes().filter(is_digit)));
-    let bytes = BASE64.decode(data).or_else(without_noise);
-    Ok(
-        match String::from_utf8(bytes.map_err(|_| Fault::Invalid)?) {
-            Ok(text) => text.into(),
-            Err(broken) => Value::from(&*String::from_utf8_lossy(broken.as_bytes())),
-        },
-    )
+    let decoded = BASE64.decode(data).or_else(without_noise);
+    let bytes = decoded.map_err(|_| Fault::Invalid)?;
+    // The strict check is much faster than the lossy one.
+    Ok(match str::from_utf8(&bytes) {
+        Ok(text) => text.into(),
+        Err(_) => Value::from(&*String::from_utf8_lossy(&bytes)),
+    })
 }
 
 fn merge(base: Value, overrides: &Value, deep: &Value) -> Outcome {
@@ -310,7 +310,19 @@ fn merge(base: Value, overrides: &Value, deep: &Value) -> Outcome {
 }
 
 fn split(text: &str, delimiters: &str) -> Value {
-    let pieces = text.split(|character| delimiters.chars().any(|other| other == character));
+    // Both texts may be long, so no character is looked for among all the delimiters.
+    let (mut ascii, mut others) = ([false; 128], Vec::new());
+    for delimiter in delimiters.chars() {
+        match ascii.get_mut(delimiter as usize) {
+            Some(is_delimiter) => *is_delimiter = true,
+            None => others.push(delimiter),
+        }
+    }
+    others.sort_unstable();
+    let pieces = text.split(|character| match ascii.get(character as usize) {
+        Some(&is_delimiter) => is_delimiter,
+        None => others.binary_search(&character).is_ok(),
+    });
     pieces.filter(|piece| !piece.is_empty()).collect()
 }
 

@@ -48,6 +48,10 @@ async fn results() {
             "States.StringSplit('a, b;é', ', ;')",
             json!(["a", "b", "é"]),
         ),
+        (
+            "States.StringSplit('a、b·é;ü🚚c', '🚚、;·')",
+            json!(["a", "b", "é", "ü", "c"]),
+        ),
     ] {
         assert_eq!(evaluate(call, data()).await.unwrap(), expected, "{call}");
     }
