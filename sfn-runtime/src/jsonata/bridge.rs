@@ -90,8 +90,12 @@ impl Bridge {
             JValue::Number(number) => import_number(*number)?,
             JValue::String(text) => Value::String(Text::new(text)),
             JValue::Array(items) => {
-                let items = items.iter().map(|item| self.convert(item));
-                Value::Array(items.collect::<Result<Vec<_>, _>>()?.into())
+                // In a debug build, `collect` would take a dozen frames for each level.
+                let mut converted = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    converted.push(self.convert(item)?);
+                }
+                Value::Array(converted.into())
             }
             JValue::Object(object) => {
                 if let Some((_, original)) = self.originals.get(&Rc::as_ptr(object)) {

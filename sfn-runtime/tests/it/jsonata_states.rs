@@ -131,3 +131,16 @@ async fn a_cause_names_the_rule_or_the_catcher() {
         assert!(error.cause().unwrap().contains(field), "{error}");
     }
 }
+
+#[tokio::test]
+async fn the_deepest_forks_and_the_deepest_data_fit_one_stack() {
+    let nest = |inner, depth| {
+        let map = json!({"Type": "Map", "Items": ["{% $states.input %}"], "ItemProcessor": inner});
+        only(&format!("Level{depth}"), map)
+    };
+    let copy = json!({"Type": "Pass", "Output": "{% $parse($states.input) %}"});
+    let definition = (0..40).fold(only("Copy", copy), nest);
+    let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+    let output = jsonata(definition).run(&(), nested(460)).await.unwrap();
+    assert_eq!(output.to_string(), nested(500));
+}

@@ -186,6 +186,12 @@ fn nesting_is_bounded_on_every_way_in() {
     assert!(nested(1_000_000).parse::<Value>().is_err());
     assert!(Value::from_typed(&[deepest]).is_err());
 
+    let objects = r#"{"a":"#.repeat(Value::MAX_DEPTH) + "1" + &"}".repeat(Value::MAX_DEPTH);
+    let deepest: Value = objects.parse().unwrap();
+    assert_eq!(Value::from_typed(&deepest).unwrap(), deepest);
+    assert_eq!(deepest.to_typed::<Value>().unwrap(), deepest);
+    assert_eq!(deepest.to_string(), objects);
+
     let by_hand = (0..100_000).fold(Value::Null, |inner, _| vec![inner].into());
     assert!(serde_json::to_string(&by_hand).is_err());
 }
