@@ -13,7 +13,7 @@
 
 use core::marker::PhantomData;
 
-use sfn_shape::{Kind, Link, Node, Rest, Strings, Type, View};
+use sfn_shape::{Kind, Link, Node, Presence, Rest, Strings, Type, View};
 
 /// A type whose JSON is known at compile time.
 ///
@@ -36,6 +36,13 @@ pub trait Shape {
     /// For a type that serde treats as `Option<T>`, so that a field of it may be left out: the
     /// shape of `T`.
     const SOME: Option<Link<'static>> = None;
+
+    /// The presence of a field of this type that has no attributes, in each view.
+    #[doc(hidden)]
+    const PRESENCE: [Presence; 3] = {
+        let read = Presence::by_type(Self::SOME);
+        [Presence::Always, read, read]
+    };
 
     /// Whether unknown keys are refused, for an internally tagged variant that holds this type.
     #[doc(hidden)]

@@ -156,6 +156,12 @@ impl Builder<'_> {
         }
         let defaulted =
             !field.attrs.default().is_none() || !self.container.attrs.default().is_none();
+        if !(conditional || defaulted || member.attributes.assume_present)
+            && reading_function(field).is_none()
+        {
+            // rustc evaluates this once for each type, and an expression once for each field.
+            return self.constant(&member.ty, "PRESENCE");
+        }
         let read = if defaulted {
             sometimes.clone()
         } else {

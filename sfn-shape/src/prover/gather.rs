@@ -149,12 +149,18 @@ impl<'a> Prover<'a> {
 
     /// The answer for an assumption that needs no step from the variant at `at`, or that gathers.
     pub(super) const fn jsonata_passes(&mut self, index: usize, at: &Cursor<'a>) -> Option<Maybe> {
-        let test = self.assumed.list[index].test;
+        let (test, steps) = (&self.assumed.list[index].test, self.tables.steps);
         let (next, end) = (test.steps.0 + at.depth, test.steps.1);
-        if next >= end || self.assumed.list[index].is_of_tag() {
+        if next >= end
+            || matches!(
+                (&at.here.ty.node.kind, &steps[next]),
+                (Kind::Object(_), Step::Key(_) | Step::Field(_))
+            )
+            || self.assumed.list[index].is_of_tag()
+        {
             return None;
         }
-        let steps = self.tables.steps;
+        let test = *test;
         let kinds = self.tables.sets[test.set].kinds;
         let plurality = match (at.here.ty.kind(), steps[next]) {
             (Kind::Any, _) if matches!(steps[end - 1], Step::Plurality) => Set::NULL,

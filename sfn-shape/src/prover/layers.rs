@@ -6,6 +6,9 @@ use crate::Name;
 /// The least size of the filter for each entry, at which about one miss in 32 gets through.
 const BYTES_PER_ENTRY: usize = 4;
 
+/// Stands in the filter for all the layers whose base is not `{}`, together.
+const OVERLAYS: usize = usize::MAX;
+
 /// Builds [`Tables::filter`](super::Tables::filter) for these tables.
 ///
 /// Its length is a power of two. A key of a layer sets one bit: that of its [`place`], in the byte
@@ -14,10 +17,13 @@ pub fn filter(terms: &[Term], entries: &[Entry], names: &[Name<'_>]) -> Vec<u8> 
     let mut filter = vec![0; (BYTES_PER_ENTRY * entries.len()).next_power_of_two()];
     let mask = filter.len() - 1;
     for (term, row) in terms.iter().enumerate() {
-        if let &Term::Object { entries: run, .. } = row {
+        if let &Term::Object { base, entries: run } = row {
             for &Entry(name, _) in &entries[run.0..run.1] {
                 let (byte, bit) = place(names[name].hash);
                 filter[(byte ^ term) & mask] |= bit;
+                if !matches!(terms[base], Term::Empty) {
+                    filter[(byte ^ OVERLAYS) & mask] |= bit;
+                }
             }
         }
     }
@@ -35,6 +41,12 @@ impl Prover<'_> {
             term = base;
         }
         term
+    }
+
+    /// Whether the workflow may write `key` into an object that is not `{}`, anywhere.
+    pub(super) const fn may_overlay(&self, key: u64) -> bool {
+        let (byte, bit) = place(key);
+        self.tables.filter[(byte ^ OVERLAYS) & self.filter_mask] & bit != 0
     }
 
     /// The entries and the base of the first layer, from `term` down, that may have `key`.

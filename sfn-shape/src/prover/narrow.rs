@@ -255,7 +255,7 @@ impl<'a> Prover<'a> {
 
     pub(super) const fn variant_passes(&mut self, at: &Cursor<'a>) -> Maybe {
         let (mut result, mut rest) = (Maybe::Yes, at.live);
-        while !matches!(result, Maybe::No)
+        while rest != 0
             && let Some(index) = take(&mut rest)
         {
             let assumption = self.assumed.list[index];
@@ -275,7 +275,11 @@ impl<'a> Prover<'a> {
                 }
                 self.child_passes(at, &assumption, live)
             };
-            result = result.and(found);
+            match found {
+                Maybe::No => return Maybe::No,
+                Maybe::Unknown => result = Maybe::Unknown,
+                Maybe::Yes => {}
+            }
         }
         result
     }

@@ -159,7 +159,8 @@ impl<'a> Prover<'a> {
             }
             Source::Object(_) | Source::Path(..) => (None, Ground::Other),
             Source::Term(top) => {
-                let ground = match self.tables.terms[self.bottom(*top)] {
+                let bottom = self.bottom(*top);
+                let ground = match self.tables.terms[bottom] {
                     Term::Empty => Ground::Empty,
                     Term::Part { origin, steps, .. }
                         if self.is_free(origin)
@@ -169,7 +170,7 @@ impl<'a> Prover<'a> {
                     }
                     _ => Ground::Other,
                 };
-                (Some(*top), ground)
+                (if bottom == *top { None } else { Some(*top) }, ground)
             }
         };
         Members { top, ground }
@@ -202,9 +203,12 @@ impl<'a> Prover<'a> {
         field: &Field<'a>,
     ) -> bool {
         let key = field.name.hash;
-        if matches!(field.aliases, [_, ..])
-            || matches!(members.top, Some(top) if self.first_writer(top, key).is_some())
-        {
+        let may_be_written = match (members.top, &members.ground) {
+            (None, _) => false,
+            (Some(top), Ground::Empty) => self.first_writer(top, key).is_some(),
+            (Some(top), _) => self.may_overlay(key) && self.first_writer(top, key).is_some(),
+        };
+        if may_be_written || matches!(field.aliases, [_, ..]) {
             return false;
         }
         let is_optional = !matches!(field.presence[target.view as usize], Presence::Always);
