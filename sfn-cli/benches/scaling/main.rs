@@ -5,6 +5,7 @@
 
 mod data;
 mod family;
+mod flows;
 mod machines;
 mod measure;
 
@@ -17,7 +18,7 @@ const FACTOR: usize = 10;
 /// The most that `FACTOR` times the input should multiply a cost by.
 const AIM: f64 = 12.0;
 
-const FAMILIES: &[&[Family]] = &[machines::FAMILIES, data::FAMILIES];
+const FAMILIES: &[&[Family]] = &[machines::FAMILIES, flows::FAMILIES, data::FAMILIES];
 
 fn main() {
     measure::serve_as_launcher();

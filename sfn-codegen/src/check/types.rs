@@ -1,3 +1,4 @@
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -64,21 +65,29 @@ impl Types {
     ) -> Result<(Declared, Vec<Schema<'a>>), SchemaError> {
         let file = TypesFile::load(arena, &self.0)?;
         let mut schemas = Vec::new();
-        let mut number = |schema: Option<Schema<'a>>| {
-            schemas.push(schema?);
-            Some(schemas.len() - 1)
+        // Schemas that are written alike are one type, so that the analysis can tell they are.
+        let mut numbers = FxHashMap::default();
+        let mut number = |schema: Option<Schema<'a>>, written| {
+            let schema = schema?;
+            Some(*numbers.entry(written).or_insert_with(|| {
+                schemas.push(schema);
+                schemas.len() - 1
+            }))
         };
         let mut declared = Declared {
-            input: number(file.input),
-            output: number(file.output),
+            input: number(file.input, &self.0["input"]),
+            output: number(file.output, &self.0["output"]),
             ..Declared::default()
         };
         for (state, task) in file.tasks {
+            let written = &self.0["tasks"][&state];
             let types = declared.states.entry(state).or_default();
-            (types.task_input, types.task_output) = (number(task.input), number(task.output));
+            types.task_input = number(task.input, &written["input"]);
+            types.task_output = number(task.output, &written["output"]);
         }
         for (state, input) in file.states {
-            declared.states.entry(state).or_default().input_type = number(Some(input));
+            let input = number(Some(input), &self.0["states"][&state]);
+            declared.states.entry(state).or_default().input_type = input;
         }
         Ok((declared, schemas))
     }

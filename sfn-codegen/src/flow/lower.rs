@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sfn_asl::Dialect;
 use sfn_shape::prover::{self, Arm, Claim, Entry, Mark, Obligation, Run, Step, Term};
 
-use super::guard::{Case, Guard, Test};
+use super::guard::{Case, Guard, Test, says_is_array};
 use super::interner::Interner;
 use super::rows::Rows;
 use super::set::Set;
@@ -15,6 +15,8 @@ use super::{Analysis, Need};
 
 /// How many tests a case keeps beyond those of the value itself and what lies in it.
 const BYSTANDERS: usize = 12;
+/// How many parts of an object or an array are looked at, to tell which tests are about it.
+const PARTS: usize = 64;
 
 impl Analysis {
     /// The tables for all obligations.
@@ -109,7 +111,11 @@ impl<'a> Lowering<'a> {
             Need::Never(guard) => Claim::Never(self.whole_guard(guard)),
             Need::Possible(guard, given) => {
                 // What `given` says of other origins than the rule's tests cannot make the rule fail.
-                let root = |place| self.values.as_reference(place).map(|it| it.root);
+                // The runs of an origin in other rounds count as that origin.
+                let root = |place| {
+                    let origin = &self.values.origins[self.values.origin_of(place)?.number()];
+                    Some((origin.ty, origin.label))
+                };
                 let known: FxHashSet<_> = given.cases().iter().flat_map(Case::tests).collect();
                 let tests = guard.cases().iter().flat_map(Case::tests);
                 let tested: Vec<_> = tests
@@ -216,26 +222,19 @@ impl<'a> Lowering<'a> {
         while let Node::Object { base: lower, .. } = *self.values.node(base) {
             base = lower;
         }
-        if base != value && !matches!(*self.values.node(base), Node::Empty { .. }) {
+        let takes_all = match self.values.get(base) {
+            Node::Merge(..) => true,
+            node => base != value && !matches!(node, Node::Empty { .. }),
+        };
+        if takes_all || case.tests().is_empty() {
             return case.tests().iter().collect();
         }
-        let reference = self.values.as_reference(value);
-        // How many steps a test shares with the value, and one more for the origin.
-        let kinship = |(place, _): &Test| match (reference, self.values.as_reference(*place)) {
-            (Some(mine), Some(theirs)) if mine.root == theirs.root => {
-                let shared = mine
-                    .steps
-                    .iter()
-                    .zip(&theirs.steps)
-                    .take_while(|(a, b)| a == b)
-                    .count();
-                if shared == mine.steps.len() {
-                    usize::MAX
-                } else {
-                    shared + 1
-                }
-            }
-            _ => 0,
+        let references = self.values.untested_references(value, case, PARTS);
+        // That some other value is an array counts, as only then does `$merge` give any JSON.
+        let kinship = |test: &Test| {
+            let place = self.values.as_reference(test.0);
+            let kinships = references.iter().filter_map(|it| Some(it.kinship(place?)));
+            kinships.fold(usize::from(says_is_array(test)), usize::max)
         };
         let is_wanted = |test: &&Test| !is_alone || base != value || kinship(test) > 0;
         let mut tests: Vec<_> = case.tests().iter().rev().filter(is_wanted).collect();

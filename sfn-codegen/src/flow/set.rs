@@ -1,6 +1,6 @@
 //! Sets of JSON values, which is what a test of one place asks for.
 
-use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use sfn_asl::Relation;
@@ -26,14 +26,24 @@ fn number(rank: Rank) -> f64 {
 }
 
 /// A set of JSON values, among which absence counts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Set {
     /// The bits of [`prover::Set`], and [`READ`].
     kinds: u8,
-    /// The strings that it holds, or with the bit for strings those that it lacks.
-    strings: BTreeSet<Rc<str>>,
+    /// The strings that it holds, or with the bit for strings those that it lacks, in order.
+    strings: Vec<Rc<str>>,
     /// Ascending intervals that do not touch, with both ends included.
     numbers: Vec<(Rank, Rank)>,
+}
+
+impl Hash for Set {
+    // A set may list thousands of values, and stand in as many guards.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let middle = (self.strings.len() / 2, self.numbers.len() / 2);
+        (self.kinds, self.size()).hash(state);
+        (self.strings.get(middle.0), self.strings.last()).hash(state);
+        (self.numbers.get(middle.1), self.numbers.last()).hash(state);
+    }
 }
 
 impl Set {
@@ -47,7 +57,7 @@ impl Set {
     const fn of(kinds: u8) -> Self {
         Self {
             kinds,
-            strings: BTreeSet::new(),
+            strings: Vec::new(),
             numbers: Vec::new(),
         }
     }
@@ -67,7 +77,7 @@ impl Set {
 
     pub(super) fn string(text: &str) -> Self {
         Self {
-            strings: BTreeSet::from([text.into()]),
+            strings: vec![text.into()],
             ..Self::default()
         }
     }
@@ -107,26 +117,53 @@ impl Set {
         }
     }
 
+    /// It takes time by the smaller set and the result, as a Choice may have thousands of rules.
     pub(super) fn intersection(&self, other: &Self) -> Self {
-        let (mine, theirs) = (&self.strings, &other.strings);
         let strings = match (self.has_other_strings(), other.has_other_strings()) {
-            (true, true) => mine | theirs,
-            (true, false) => theirs - mine,
-            (false, true) => mine - theirs,
-            (false, false) => mine & theirs,
+            (true, true) => {
+                let mut lacking = [&self.strings[..], &other.strings].concat();
+                lacking.sort();
+                lacking.dedup();
+                lacking
+            }
+            (false, false) if other.strings.len() < self.strings.len() => other.strings_in(self),
+            (false, _) => self.strings_in(other),
+            (true, false) => other.strings_in(self),
         };
-        let overlaps = |&(low, high): &(Rank, Rank)| {
-            other
-                .numbers
-                .iter()
-                .map(move |&(from, to)| (low.max(from), high.min(to)))
-        };
-        let numbers = self.numbers.iter().flat_map(overlaps);
+        let (mut few, mut many) = (&self.numbers, &other.numbers);
+        if few.len() > many.len() {
+            (few, many) = (many, few);
+        }
+        let mut numbers = Vec::new();
+        for &(low, high) in few {
+            let rest = &many[many.partition_point(|it| it.1 < low)..];
+            let overlapping = &rest[..rest.partition_point(|it| it.0 <= high)];
+            numbers.extend(overlapping.iter().map(|it| (low.max(it.0), high.min(it.1))));
+        }
         Self {
             kinds: self.kinds & other.kinds,
             strings,
-            numbers: numbers.filter(|(low, high)| low <= high).collect(),
+            numbers,
         }
+    }
+
+    /// Those of the strings that it lists which `other` holds.
+    fn strings_in(&self, other: &Self) -> Vec<Rc<str>> {
+        let is_held = |text: &&Rc<str>| {
+            other.strings.binary_search(text).is_ok() != other.has_other_strings()
+        };
+        self.strings.iter().filter(is_held).cloned().collect()
+    }
+
+    /// How many strings and intervals it lists.
+    pub(super) fn size(&self) -> usize {
+        self.strings.len() + self.numbers.len()
+    }
+
+    /// Whether it holds all of some kinds but a few values, so that it would make another set longer.
+    pub(super) fn is_exclusion(&self) -> bool {
+        self.has_other_strings() && !self.strings.is_empty()
+            || matches!(self.numbers[..], [(low, _), .., (_, HIGHEST)] if low == -HIGHEST)
     }
 
     pub(super) fn union(&self, other: &Self) -> Self {

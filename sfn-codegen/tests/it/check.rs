@@ -54,7 +54,7 @@ enum Status {
 }
 
 /// Checks states in the macro's language. The task `Poll` gives a `Job`, and `Say` takes a `Text`.
-fn check(states: &str) -> Report {
+pub(crate) fn check(states: &str) -> Report {
     let tokens = format!("workflow Case {{ {states} }}").parse().unwrap();
     let reading = sfn_codegen::dsl::read(tokens);
     if let Some(problem) = reading.problems.iter().find(|it| it.is_error()) {
@@ -67,12 +67,12 @@ fn check(states: &str) -> Report {
     check_json(&reading.declaration.unwrap().asl, &types).unwrap()
 }
 
-fn say(path: &str) -> String {
+pub(crate) fn say(path: &str) -> String {
     format!("task Say: function {{ parameters: {{ text: {path} }}, end: true }}")
 }
 
 /// Says `path` if `test` passes.
-fn say_if(test: &str, path: &str) -> String {
+pub(crate) fn say_if(test: &str, path: &str) -> String {
     format!(
         "choice Test {{ {test} => Say, _ => Skip }} {} succeed Skip {{}}",
         say(path)
@@ -80,13 +80,13 @@ fn say_if(test: &str, path: &str) -> String {
 }
 
 #[track_caller]
-fn proved(states: &str) {
+pub(crate) fn proved(states: &str) {
     let report = check(states).strict();
     assert!(report.is_ok(), "{report}");
 }
 
 #[track_caller]
-fn refused(states: &str, message: &str) {
+pub(crate) fn refused(states: &str, message: &str) {
     let report = check(states);
     assert!(
         report.errors().any(|error| error.message.contains(message)),

@@ -10,5 +10,7 @@ mod dsl;
 mod jsonata;
 #[cfg(feature = "policy")]
 mod policy;
+#[cfg(feature = "schema")]
+mod routes;
 #[cfg(all(feature = "jsonata", feature = "schema"))]
 mod soundness;

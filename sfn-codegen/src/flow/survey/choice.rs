@@ -15,6 +15,9 @@ use crate::flow::guard::{Guard, Outcome};
 use crate::flow::set::Set;
 use crate::flow::values::Value;
 
+/// How many rules are added to the earlier ones at once, which copies all that those rule out.
+const BATCH: usize = 256;
+
 /// What the rules of one Choice have evaluated so far.
 #[derive(Default)]
 struct Evaluated {
@@ -28,16 +31,18 @@ impl Surveyor<'_> {
     pub(super) fn choice(&mut self, choice: &Choice, scope: &Scope) {
         let state = self.current();
         let mut evaluated = Evaluated::default();
-        let mut unmatched = Guard::always();
+        // That no rule has matched: of the batches that are full, and of the rules since.
+        let (mut earlier, mut recent) = (Guard::always(), Guard::always());
         let mut doubts = Vec::new();
         for (index, rule) in choice.rules.iter().enumerate() {
             self.field = Some("Choices");
+            let unmatched = earlier.and(&recent);
             let first = self.demands.len();
             let is_compound = !matches!(rule.condition, Condition::Test(_));
             let outcome = self.assuming(&unmatched, |this| {
                 this.condition(&rule.condition, scope, &mut evaluated, is_compound)
             });
-            let matched = unmatched.and(&outcome.yes);
+            let matched = earlier.and(&recent.and(&outcome.yes));
             self.demand_match(rule, &outcome, &matched, scope, first);
             doubts.extend(first..self.demands.len());
             self.assuming(&matched, |this| {
@@ -45,8 +50,12 @@ impl Surveyor<'_> {
                 let departure = this.output(rule.output.as_ref(), rule.assign.as_ref(), scope);
                 this.depart(Departure { from, ..departure }, Some(rule.next.state));
             });
-            unmatched = unmatched.and(&outcome.no);
+            recent = recent.and_all(&outcome.no);
+            if (index + 1) % BATCH == 0 {
+                (earlier, recent) = (earlier.and_all(&recent), Guard::always());
+            }
         }
+        let unmatched = earlier.and_all(&recent);
         let Some(default) = choice.default else {
             self.field = Some("Default");
             let subject = format!("no rule of `{}` matches", self.name());

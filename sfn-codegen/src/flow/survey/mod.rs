@@ -127,23 +127,18 @@ pub(super) fn survey(definition: &Definition, declared: &Declared, dialect: Dial
 impl<'d> Surveyor<'d> {
     fn new(definition: &'d Definition, declared: &'d Declared, dialect: Dialect) -> Self {
         let mut graph = Graph::new();
-        let mut add_point = |state: &State, scope| {
+        let mut add_point = |state: &State| {
             graph.add(Point {
                 state: state.name.value.clone(),
-                is_iterated: nested::is_iterated(definition, scope),
                 ..Point::default()
             })
         };
-        let entries = definition
-            .states
-            .iter()
-            .map(|state| add_point(state, state.scope))
-            .collect();
+        let entries = definition.states.iter().map(&mut add_point).collect();
         let starts = definition
             .scopes
             .iter()
             .map(|scope| &definition[scope.start.state]);
-        let exits = starts.map(|start| add_point(start, start.scope)).collect();
+        let exits = starts.map(add_point).collect();
         let mut values = Values::new();
         let mut surveyor = Self {
             definition,
@@ -166,7 +161,7 @@ impl<'d> Surveyor<'d> {
         };
         let ty = type_name(declared.input, View::External);
         surveyor.input = surveyor.origin(ty, Trust::Exact, "the workflow's input", "");
-        let edge = Edge::new(PointId::START, vec![(Root::Data, surveyor.input)]);
+        let edge = Edge::new(PointId::START, vec![(surveyor.data(), surveyor.input)]);
         surveyor.enter(edge, definition.start(), "the start");
         surveyor
     }
@@ -177,6 +172,11 @@ impl<'d> Surveyor<'d> {
 
     fn name(&self) -> &'d str {
         &self.current().name.value
+    }
+
+    /// `$` in the scope of the state at hand.
+    fn data(&self) -> Root {
+        Root::Data(self.current().scope)
     }
 
     fn types(&self) -> StateTypes {

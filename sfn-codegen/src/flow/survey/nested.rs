@@ -19,11 +19,6 @@ fn ancestors(definition: &Definition, scope: ScopeId) -> impl Iterator<Item = &S
     std::iter::successors(parent(scope), move |state| parent(state.scope))
 }
 
-/// Whether a scope lies in a Map's processor.
-pub(super) fn is_iterated(definition: &Definition, scope: ScopeId) -> bool {
-    ancestors(definition, scope).any(|state| matches!(state.kind, StateKind::Map(_)))
-}
-
 impl Surveyor<'_> {
     /// The input and the type of the execution that the state at hand runs in.
     pub(super) fn execution(&mut self) -> (Value, WorkflowType) {
@@ -44,26 +39,22 @@ impl Surveyor<'_> {
         let arguments = self
             .arguments(self.current().arguments.as_ref(), scope)
             .value;
-        let (kept_input, kept_arguments) = (self.hidden_variable(), self.hidden_variable());
-        let mut edge = Edge::new(
-            self.point,
-            vec![(kept_input, input), (kept_arguments, arguments)],
-        );
+        let kept_arguments = self.hidden_variable();
+        let mut edge = Edge::new(self.point, vec![(kept_arguments, arguments)]);
         let mut data = arguments;
         let mut results = Vec::new();
         for &branch in branches {
             edge = self.pass_through(edge, data, branch);
             let result = self.hidden_variable();
             results.push(self.values.root(result));
-            edge.changes.push((result, self.values.root(Root::Data)));
+            edge.changes
+                .push((result, self.values.root(Root::Data(branch))));
             data = self.values.root(kept_arguments);
         }
         self.point = self.end_point(None);
         self.graph.connect(edge, self.point);
-        let (input, results) = (
-            self.values.root(kept_input),
-            self.values.add(Node::Tuple(results)),
-        );
+        self.values.moment = self.point;
+        let results = self.values.add(Node::Tuple(results));
         self.finish(input, results);
     }
 
@@ -83,20 +74,19 @@ impl Surveyor<'_> {
             self.s3_arguments(arguments, scope);
         }
         let data = self.iteration_input(map, scope);
-        let (kept_input, results) = (self.hidden_variable(), self.hidden_variable());
-        let changes = vec![(kept_input, input), (child_input(map.processor), data)];
+        let results = self.hidden_variable();
+        let changes = vec![(child_input(map.processor), data)];
         let mut exit = self.pass_through(Edge::new(self.point, changes), data, map.processor);
 
         let end = self.end_point(Some(results));
         let choice = self.values.choice(end);
-        let item = self.values.root(Root::Data);
+        let item = self.values.root(Root::Data(map.processor));
         let outputs = self.values.add(Node::List { choice, item });
         exit.changes.push((results, outputs));
         self.graph.connect(exit, end);
-        self.graph
-            .connect(Edge::new(self.point, vec![(kept_input, input)]), end);
-        self.point = end;
-        let (input, results) = (self.values.root(kept_input), self.values.root(results));
+        self.graph.connect(Edge::new(self.point, Vec::new()), end);
+        (self.point, self.values.moment) = (end, end);
+        let results = self.values.root(results);
         let output = self.values.select(results, Step::Each(choice));
         let result = self.map_result(map, choice, output);
         self.finish(input, result);
@@ -287,7 +277,7 @@ impl Surveyor<'_> {
             edge.changes.push((kept, before));
             exit.changes.push((variable, self.values.root(kept)));
         }
-        edge.changes.push((Root::Data, data));
+        edge.changes.push((Root::Data(scope), data));
         let from = format!("the start of `{}`", self.name());
         self.enter(edge, self.definition[scope].start.state, &from);
         exit
@@ -298,7 +288,7 @@ impl Surveyor<'_> {
         self.graph.add(Point {
             state: self.name().to_owned(),
             results,
-            is_iterated: is_iterated(self.definition, self.current().scope),
+            entry: Some(self.point),
             ..Point::default()
         })
     }

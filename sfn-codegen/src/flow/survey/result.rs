@@ -159,7 +159,7 @@ impl Surveyor<'_> {
             departure.data = self.field(field, &scope);
         }
         let mut changes = departure.assigned;
-        changes.push((Root::Data, departure.data));
+        changes.push((self.data(), departure.data));
         let mut edge = Edge::new(self.point, changes);
         // What the state would have written, had it not failed.
         for entry in state.assign.iter().flat_map(|field| &field.value) {
@@ -175,7 +175,8 @@ impl Surveyor<'_> {
         if let Some(Selector::Key(key)) =
             result_path.and_then(|it| Some(&it.segments.first()?.selector))
         {
-            edge.spoils.push((Root::Data, Some(self.values.key(key))));
+            let key = self.values.names.intern(key.as_str());
+            edge.spoils.push((self.data(), Some(key)));
         }
         if departure.data != error {
             return self.enter(edge, catcher.next.state, &owner);

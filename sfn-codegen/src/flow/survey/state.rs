@@ -27,8 +27,9 @@ pub(super) type PathField = Field<Option<Path>>;
 impl Surveyor<'_> {
     pub(super) fn survey_state(&mut self, id: StateId) {
         (self.state, self.point, self.field) = (id, self.entries[id.0], None);
+        self.values.moment = self.point;
         let state = self.current();
-        let mut input = self.values.root(Root::Data);
+        let mut input = self.values.root(self.data());
         if let Some(declared) = self.types().input_type {
             input = self.declare(declared, "input", input, state.name.span, None);
         }
@@ -230,8 +231,8 @@ impl Surveyor<'_> {
                 state.name.value
             );
         }
-        if data != self.values.root(Root::Data) {
-            changes.push((Root::Data, data));
+        if data != self.values.root(self.data()) {
+            changes.push((self.data(), data));
         }
         let edge = Edge {
             guard: self.guard.clone(),

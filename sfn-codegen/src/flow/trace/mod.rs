@@ -1,31 +1,47 @@
 //! Follows values backward from where they are needed to where they can come from.
 //!
-//! A value at a point is *closed* once all its references start from origins. A reference is closed
-//! by a [`search`], and any other value by closing what it is made of.
+//! A value is *closed* once all its references start from origins. Most references are closed by
+//! [`locate`] alone, and the rest by a [`search`]. Any other value is closed by closing its parts.
+//! What the routes to a point have tested is in its [`facts`]. Points are named by their rank.
 
+mod alike;
 mod cross;
+mod dominance;
+mod facts;
 mod layers;
-mod recall;
+mod lead;
+mod locate;
+mod merged;
+mod question;
+mod rounds;
 mod search;
-mod untouched;
+#[cfg(all(test, feature = "schema"))]
+mod tests;
+mod writes;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sfn_asl::Dialect;
 use sfn_shape::prover::Builtin;
 
-use super::graph::{Graph, PointId};
+use super::graph::{FIRST, Graph, PointId};
 use super::guard::Guard;
 use super::survey::Demand;
 use super::values::{Arm, Node, Root, Value, Values};
 use super::{Need, TypeName};
-use untouched::Untouched;
-
-/// The hidden variable that nothing changes. To trace it is to close a guard alone.
-pub(super) const NOTHING: Root = Root::Hidden(0);
+use dominance::Dominance;
+use facts::Facts;
+use lead::Lead;
+use locate::Arrival;
+use question::Question;
+use writes::Writes;
 
 /// How much of a value is wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Depth {
+    /// Only what its lead's tests come to, whatever else holds on their routes.
+    Tests,
+    /// Only what holds on the way.
+    Nothing,
     /// Whether it is there, and its kind.
     Surface,
     Whole,
@@ -34,6 +50,10 @@ enum Depth {
 }
 
 impl Depth {
+    fn wants_value(self) -> bool {
+        !matches!(self, Self::Tests | Self::Nothing)
+    }
+
     /// How much is wanted of the members of a value.
     fn of_parts(self) -> Self {
         match self {
@@ -43,27 +63,22 @@ impl Depth {
     }
 }
 
-/// An open reference at a point, where a guard holds.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Question {
-    point: PointId,
-    value: Value,
-    guard: Guard,
-    depth: Depth,
-}
-
 pub(super) struct Tracer<'g> {
     graph: &'g Graph,
     values: Values,
-    nothing: Value,
-    untouched: Untouched,
+    dominance: Dominance,
+    writes: Writes,
+    arrivals: Vec<Arrival>,
+    facts: Facts,
+    /// What a root that was an array is at a point, after `$merge`.
+    merged_arrays: FxHashMap<(Root, usize), Value>,
     answers: FxHashMap<Question, Value>,
     /// The searches under way, each for a part of the value before it.
-    active: Vec<(PointId, Value)>,
+    active: Vec<(usize, Value)>,
     /// Whether a search is under way for a reference that is part of itself.
     is_in_own_loop: bool,
-    /// How many merged objects have been closed for the need at hand.
-    merged: usize,
+    /// How many edges had been crossed when the need at hand came to its first merged object.
+    first_merge: Option<usize>,
     /// How many edges have been crossed.
     work: usize,
     /// Whether any value has been found endless.
@@ -73,23 +88,28 @@ pub(super) struct Tracer<'g> {
 }
 
 impl<'g> Tracer<'g> {
-    pub(super) fn new(graph: &'g Graph, mut values: Values, dialect: Dialect) -> Self {
-        Self {
+    pub(super) fn new(graph: &'g Graph, values: Values, dialect: Dialect) -> Self {
+        let mut tracer = Self {
             graph,
-            nothing: values.root(NOTHING),
-            untouched: Untouched::new(graph, &values),
+            dominance: Dominance::new(graph),
+            writes: Writes::new(graph, &values),
+            arrivals: (0..=FIRST).map(|_| Arrival::default()).collect(),
+            facts: Facts::new(graph.ranks().end),
             values,
+            merged_arrays: FxHashMap::default(),
             answers: FxHashMap::default(),
             active: Vec::new(),
             is_in_own_loop: false,
-            merged: 0,
+            first_merge: None,
             work: 0,
             has_given_up: false,
             declaration_advice: match dialect {
                 Dialect::Macro => "give that state an `input_type`",
                 Dialect::Asl => "list that state under `states` in the types file",
             },
-        }
+        };
+        tracer.find_facts();
+        tracer
     }
 
     pub(super) fn into_values(self) -> Values {
@@ -99,11 +119,12 @@ impl<'g> Tracer<'g> {
     /// The need of a demand, in closed terms.
     pub(super) fn close(&mut self, demand: &Demand) -> Need {
         let Demand { point, guard, .. } = demand;
-        self.merged = 0;
+        let rank = self.graph[*point].rank;
         let mut need = demand.need.clone();
         match &mut need {
             Need::Present(value) | Need::Exists(value) => {
-                *value = self.resolve(*point, *value, guard, Depth::Surface);
+                let guard = self.assume(rank, &self.known(rank), guard);
+                *value = self.resolve(rank, *value, &guard, Depth::Surface);
             }
             Need::Fits { value, ty, .. } => {
                 let depth = match ty {
@@ -113,14 +134,21 @@ impl<'g> Tracer<'g> {
                     TypeName::Builtin(_) => Depth::Surface,
                     _ => Depth::Whole,
                 };
-                *value = self.resolve(*point, *value, guard, depth);
+                let guard = self.assume(rank, &self.known(rank), guard);
+                *value = self.resolve(rank, *value, &guard, depth);
             }
-            Need::Never(never) => *never = self.reach(*point, &guard.and(never)),
+            Need::Never(never) if rank < FIRST => *never = Guard::never(),
+            Need::Never(never) => {
+                let tests = self.locate_tests(rank, &guard.and_all(never));
+                let all = self.known(rank).and_all(&tests);
+                *never = self.settle_fully(all, &tests).closed_part();
+            }
             Need::Possible(possible, given) => {
                 *possible = self.reach(*point, &guard.and(possible));
                 *given = self.reach(*point, &guard.and(given));
             }
         }
+        self.first_merge = None;
         need
     }
 
@@ -149,20 +177,19 @@ impl<'g> Tracer<'g> {
 
     /// What holds of the origins when `guard` holds at `point`.
     pub(super) fn reach(&mut self, point: PointId, guard: &Guard) -> Guard {
-        let answer = self.search(Question {
-            point,
-            value: self.nothing,
-            guard: guard.clone(),
-            depth: Depth::Surface,
-        });
-        let arms = self.values.arms(answer);
-        arms.iter()
-            .fold(Guard::never(), |reached, arm| reached.or(&arm.guard))
+        let rank = self.graph[point].rank;
+        let known = self.known(rank);
+        if known.is_never() {
+            return known;
+        }
+        let tests = self.locate_tests(rank, guard);
+        self.settle_fully(known.and(&tests), &tests).closed_part()
     }
 
     /// The constant strings, in quotes, that `value` can be at `point`.
     pub(super) fn constant_strings(&mut self, point: PointId, value: Value) -> Vec<String> {
-        let closed = self.resolve(point, value, &Guard::always(), Depth::Surface);
+        let rank = self.graph[point].rank;
+        let closed = self.resolve(rank, value, &self.known(rank), Depth::Surface);
         let quoted = |arm: &Arm| match *self.values.node(arm.value) {
             Node::String(name) => Some(format!("{:?}", &self.values.names[name])),
             _ => None,
@@ -170,55 +197,40 @@ impl<'g> Tracer<'g> {
         self.values.arms(closed).iter().filter_map(quoted).collect()
     }
 
-    /// Closes `value`, as it is at `point` when `guard` holds.
-    fn resolve(&mut self, point: PointId, value: Value, guard: &Guard, depth: Depth) -> Value {
-        match &*self.values.node(value) {
-            _ if self.values.is_open(value) => self.search(Question {
-                point,
-                value,
-                guard: guard.clone(),
-                depth,
-            }),
+    /// Closes `value`, as it is at a point where `guard`, which is located and settled, holds.
+    fn resolve(&mut self, rank: usize, value: Value, guard: &Guard, depth: Depth) -> Value {
+        if guard.is_never() {
+            return self.values.one_of([]);
+        }
+        let (value, route) = self.locate(rank, value, depth);
+        let closed = match &*self.values.node(value) {
+            _ if value.is_open() => self.search(value, Lead::new(guard.clone(), Vec::new()), depth),
             Node::Either(arms) => {
                 let mut arms = arms.clone();
                 for arm in &mut arms {
-                    arm.value = self.resolve(point, arm.value, &guard.and(&arm.guard), depth);
+                    let guard = self.assume(rank, guard, &arm.guard);
+                    arm.value = self.resolve(rank, arm.value, &guard, depth);
                     arm.guard = Guard::always();
                 }
                 self.values.join(arms)
             }
-            Node::Reference(_) if !self.is_stable(value) => {
-                // Further back, the same origin may have run before: that is another value.
-                let mut reached = Guard::never();
-                for case in guard.cases() {
-                    let case = Guard::from(case.clone());
-                    let own = case.without(|place| self.values.is_open(place));
-                    let earlier = self
-                        .reach(point, &case)
-                        .without(|place| !self.is_stable(place));
-                    reached = reached.or(&own.and(&earlier));
-                }
-                self.values.either([(reached, value)])
-            }
             node => {
-                let mut reached = self.reach(point, guard);
-                if reached.is_never() {
-                    return self.values.one_of([]);
-                }
-                let closed = self.close_parts(point, node, guard, depth);
-                if closed.is_some() && depth != Depth::Surface {
-                    // Each part has its own guard, and may be of another round than the rest.
-                    reached = reached.without(|place| !self.is_stable(place));
-                }
-                self.values.either([(reached, closed.unwrap_or(value))])
+                let value = self.close_parts(rank, node, guard, depth).unwrap_or(value);
+                let guard = guard.closed_part();
+                return self.values.join([Arm {
+                    guard,
+                    value,
+                    route,
+                }]);
             }
-        }
+        };
+        self.values.routed(closed, route)
     }
 
     /// Closes what an object or an array is made of.
     fn close_parts(
         &mut self,
-        point: PointId,
+        rank: usize,
         node: &Node,
         guard: &Guard,
         depth: Depth,
@@ -229,7 +241,7 @@ impl<'g> Tracer<'g> {
             | Node::Number(_)
             | Node::String(_)
             | Node::Empty { .. } => part,
-            _ => tracer.resolve(point, part, guard, depth.of_parts()),
+            _ => tracer.resolve(rank, part, guard, depth.of_parts()),
         };
         let closed = match (node, depth) {
             (Node::Object { base, .. }, Depth::Surface) => return Some(close(self, *base)),
@@ -247,8 +259,8 @@ impl<'g> Tracer<'g> {
                 return Some(self.overlay(base, fields));
             }
             (&Node::Merge(first, second), _) => Node::Merge(
-                self.close_merged(point, first, guard, depth),
-                self.close_merged(point, second, guard, depth),
+                self.close_merged(rank, first, guard, depth),
+                self.close_merged(rank, second, guard, depth),
             ),
             (Node::Tuple(items), _) => {
                 Node::Tuple(items.iter().map(|&it| close(self, it)).collect())
@@ -266,22 +278,10 @@ impl<'g> Tracer<'g> {
     fn overlay(&mut self, base: Value, fields: Vec<(usize, Value)>) -> Value {
         match &mut self.values.arms(base)[..] {
             [only] if !fields.is_empty() => {
-                let (stable, rest) = only.guard.factor(|place| self.is_stable(place));
-                let base = self.values.either([(rest, only.value)]);
-                only.value = self.values.overlay(base, fields);
-                only.guard = stable;
+                only.value = self.values.overlay(only.value, fields);
                 self.values.join([only.clone()])
             }
             _ => self.values.overlay(base, fields),
         }
-    }
-
-    /// Whether a reference means one value throughout an execution.
-    fn is_stable(&self, place: Value) -> bool {
-        !self.values.is_open(place)
-            && self
-                .values
-                .owners(place)
-                .all(|it| !self.graph[it].repeats())
     }
 }

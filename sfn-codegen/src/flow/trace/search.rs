@@ -1,247 +1,224 @@
-//! The search for the origins of one reference.
+//! The search for the origins of one anchored reference.
 //!
-//! It visits points against the order of flow, so that routes that part meet again before it goes
-//! on. Wherever only one lead is left, the rest of the search is a question of its own, whose answer
-//! may be known and is kept. That makes a long workflow cost in proportion to its length.
+//! It goes from anchor to anchor against the order of flow, so that routes that part meet again
+//! before it goes on. Wherever only one lead is left, the rest of the search is a question of its
+//! own, whose answer may be known and is kept.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use sfn_shape::prover::{Builtin, Step, Trust};
+use sfn_shape::prover::Step;
 
-use super::{Depth, Question, Tracer};
-use crate::flow::graph::PointId;
+use super::lead::{Lead, LoopHead, ROUNDS};
+use super::question::Question;
+use super::rounds::{Rounds, arriving};
+use super::{Depth, Tracer};
 use crate::flow::guard::Guard;
 use crate::flow::set::Set;
-use crate::flow::values::{Arm, Node, Origin, Root, Route, Value};
-
-/// How often a path may grow on its way around a loop.
-const ROUNDS: usize = 4;
-/// How many references one search follows through the head of a loop.
-const REFERENCES: usize = 256;
-/// How deeply the objects and arrays that a workflow builds are followed.
-const NESTING: usize = 48;
-/// How many edges all searches together may cross.
-const WORK: usize = 4_000_000;
-
-/// A reference still to be followed from a point.
-pub(super) struct Lead {
-    pub(super) guard: Guard,
-    pub(super) route: Route,
-    /// Whether the route's join told it from the other leads.
-    is_distinct: bool,
-}
+use crate::flow::values::{Arm, Node, Reference, Root, Value};
 
 /// A stretch of the search that answers one question.
 struct Stage {
     question: Question,
-    /// What the stage before it knew when it came here.
-    guard: Guard,
-    route: Route,
+    /// The values still to be followed, by the point at which that goes on.
+    leads: BTreeMap<(usize, Value), Lead>,
     arms: Vec<Arm>,
     /// The keys that some route writes into the value. `arms` are what lies beneath them.
     written: BTreeSet<usize>,
+    heads: FxHashMap<usize, LoopHead>,
     /// The head of a loop that changes the reference in every round.
-    endless: Option<PointId>,
-    /// Whether it has come by the head of a loop.
-    has_looped: bool,
+    endless: Option<usize>,
+    rounds: Rounds,
 }
-
-/// What has been followed through the head of a loop.
-#[derive(Default)]
-struct LoopHead {
-    /// Each reference, with its guard and how often that has widened.
-    seen: FxHashMap<Value, (Guard, usize)>,
-    longest: usize,
-    growths: usize,
-}
-
-type Leads = BTreeMap<(usize, PointId, Value), Lead>;
 
 impl Tracer<'_> {
-    /// Closes an open reference.
-    pub(super) fn search(&mut self, mut question: Question) -> Value {
-        let (point, value) = (question.point, question.value);
-        if question.guard.is_never() || self.graph[point].rank == 0 {
-            return self.values.one_of([]);
-        }
-        if point == PointId::START {
-            return self.values.either([(question.guard, value)]);
-        }
-        if let Some(&answer) = self.answers.get(&question) {
-            return answer;
-        }
-        if value != self.nothing {
-            let is_recursive = self.graph[point].is_cyclic
-                && question.depth != Depth::Layers
-                && (self.active.contains(&(point, value))
-                    || self.active.iter().filter(|it| it.0 == point).count() > 2 * ROUNDS);
-            if is_recursive && question.depth == Depth::Whole && !self.is_in_own_loop {
-                return self.search_loop(question);
+    pub(super) fn explore(&mut self, question: Question) -> Value {
+        let depth = question.depth;
+        let mut stage = self.stage(question, 0);
+        let mut waiting = Vec::new();
+        while let Some(((rank, value), lead)) = stage.leads.pop_last() {
+            if rank < stage.question.rank && lead.past.is_none() {
+                let rest = self.question(value, &lead, depth);
+                let is_last = stage.leads.is_empty();
+                match self.answers.get(&rest) {
+                    // Objects that routes add keys to must be joined key by key.
+                    Some(&answer) if is_last || !self.has_keys(answer) => {
+                        stage.arms.push(depth.arm(answer, &lead));
+                        continue;
+                    }
+                    None if is_last => {
+                        let next = self.stage(rest, lead.forks);
+                        waiting.push((std::mem::replace(&mut stage, next), lead));
+                        continue;
+                    }
+                    _ => {}
+                }
             }
-            if is_recursive {
-                let sample = self.values.add(Node::Null);
-                return self.endless(point, sample);
-            }
-            if self.active.len() > NESTING || self.work > WORK {
-                return self.beyond_reach();
-            }
-            if question.depth == Depth::Whole && self.is_nested_deeply(value) {
-                question.depth = Depth::Layers;
-                return self.search(question);
+            if let Some((value, lead)) = self.pass_loop_head(rank, value, lead, &mut stage) {
+                self.advance(rank, value, &lead, &mut stage);
             }
         }
-        self.active.push((point, value));
-        let answer = self.explore(question);
-        self.active.pop();
+        let mut answer = self.conclude(stage);
+        while let Some((mut stage, lead)) = waiting.pop() {
+            stage.arms.push(depth.arm(answer, &lead));
+            answer = self.conclude(stage);
+        }
         answer
     }
 
-    fn explore(&mut self, question: Question) -> Value {
-        let depth = question.depth;
-        let mut leads = Leads::new();
-        self.add_lead(
-            &mut leads,
-            question.point,
-            question.value,
-            Lead::new(question.guard.clone()),
-        );
-        let mut stage = Stage::new(question, Lead::new(Guard::always()));
-        let mut earlier_stages = Vec::new();
-        let mut heads: FxHashMap<PointId, LoopHead> = FxHashMap::default();
-        while let Some(((_, point, value), mut lead)) = leads.pop_last() {
-            if leads.is_empty() {
-                lead.guard = self.close_untouched(point, &lead.guard);
-                if let Some(arm) = self.recall(point, value, &lead, depth) {
-                    stage.arms.push(arm);
-                    break;
-                }
-                let (stable, guard) = lead.guard.factor(|place| self.is_stable(place));
-                let rest = Question {
-                    point,
-                    value,
-                    guard,
-                    depth,
-                };
-                if !self.graph[point].is_cyclic && rest != stage.question {
-                    let before = Lead {
-                        guard: stable,
-                        ..lead
-                    };
-                    lead = Lead::new(rest.guard.clone());
-                    earlier_stages.push(std::mem::replace(&mut stage, Stage::new(rest, before)));
-                }
-            }
-            if self.graph[point].is_loop_head {
-                let head = heads.entry(point).or_default();
-                let length = self
-                    .values
-                    .as_reference(value)
-                    .map_or(0, |it| it.steps.len());
-                if !head.has_room_for(value, length) {
-                    if self.is_flattened_again(value) {
-                        let deeper = self.beyond_reach();
-                        stage.arms.extend(self.values.arms(deeper));
-                    } else {
-                        stage.endless = Some(point);
-                    }
-                    continue;
-                }
-                let Some(guard) = head.widen(value, lead.guard) else {
-                    continue;
-                };
-                lead.guard = guard;
-            }
-            stage.has_looped |= self.graph[point].is_loop_head;
-            self.advance(point, value, &lead, &mut stage, &mut leads);
+    fn stage(&self, question: Question, forks: usize) -> Stage {
+        let known = match question.depth {
+            Depth::Tests => Guard::always(),
+            _ => self.facts.known[question.rank].open_part(),
+        };
+        let lead = Lead {
+            forks,
+            ..Lead::new(known.and(&question.guard), question.unsettled.clone())
+        };
+        Stage {
+            leads: BTreeMap::from([((question.rank, question.value), lead)]),
+            arms: Vec::new(),
+            written: BTreeSet::new(),
+            heads: FxHashMap::default(),
+            endless: None,
+            rounds: Rounds::new(self.graph.id(question.rank)),
+            question,
         }
-        loop {
-            let (guard, route) = (stage.guard.clone(), stage.route);
-            let value = self.conclude(stage);
-            let Some(earlier) = earlier_stages.pop() else {
-                return value;
-            };
-            stage = earlier;
-            stage.arms.push(Arm {
-                guard,
-                value,
-                route,
-            });
+    }
+
+    fn has_keys(&self, value: Value) -> bool {
+        let is_object = |arm: &Arm| matches!(self.values.get(arm.value), Node::Object { .. });
+        self.values.arms(value).iter().any(is_object)
+    }
+
+    /// What is to be followed on from a point, which at the head of a loop is only what is new.
+    fn pass_loop_head(
+        &mut self,
+        rank: usize,
+        value: Value,
+        mut lead: Lead,
+        stage: &mut Stage,
+    ) -> Option<(Value, Lead)> {
+        let point = self.graph.at(rank);
+        let Some(outermost) = point.loop_start.filter(|_| point.is_loop_head) else {
+            return Some((value, lead));
+        };
+        let value = self.leave_round(rank, value, &mut lead, &mut stage.rounds);
+        let head = stage.heads.entry(rank).or_default();
+        let reference = self.values.as_reference(value);
+        if head.has_room_for(value, reference.map_or(0, |it| it.steps.len())) {
+            return Some((value, head.widen(value, lead, rank, outermost)?));
         }
+        if self.is_flattened_again(value) {
+            let deeper = self.beyond_reach();
+            stage.arms.extend(self.values.arms(deeper));
+        } else {
+            stage.endless = Some(rank);
+        }
+        None
     }
 
     /// Follows a lead over each edge into its point.
-    fn advance(
-        &mut self,
-        id: PointId,
-        value: Value,
-        lead: &Lead,
-        stage: &mut Stage,
-        leads: &mut Leads,
-    ) {
-        let point = &self.graph[id];
-        let depth = stage.question.depth;
-        let is_avoidable = point.incoming.len() > 1 || !leads.is_empty() || stage.has_looped;
-        for (index, edge) in point.incoming.iter().enumerate() {
-            if self.graph[edge.from].rank == 0 {
+    fn advance(&mut self, rank: usize, value: Value, lead: &Lead, stage: &mut Stage) {
+        let graph = self.graph;
+        let is_avoidable =
+            graph.at(rank).incoming.len() > 1 || !stage.leads.is_empty() || !stage.heads.is_empty();
+        if let Some((before, lead)) = self.skip_merges(rank, value, lead, stage.question.depth) {
+            return self.follow_each(rank, self.values.arms(before), &lead, stage);
+        }
+        for (index, from) in graph.sources(rank) {
+            let crossed = self.cross(rank, index, value, lead.clone(), stage.question.depth);
+            let Some((before, lead)) = crossed else {
                 continue;
-            }
-            let (before, guard) = self.cross(point, index, value, &lead.guard);
-            if guard.is_never() {
-                continue;
-            }
-            let mut route = lead.route.then(self.route_over(edge, value));
-            let is_join = point.incoming.len() > 1 && edge.via != 0;
-            if is_join && !lead.is_distinct {
-                route.join = edge.via;
-            }
-            let arms = if depth == Depth::Layers && is_avoidable {
-                self.unmerge(edge.from, before, &mut stage.arms)
+            };
+            let mut layers = Vec::new();
+            let arms = if stage.question.depth == Depth::Layers && is_avoidable {
+                self.unmerge(from, before, &mut layers)
             } else {
                 self.values.arms(before)
             };
-            for arm in arms {
-                let guard = guard.and(&arm.guard);
-                match self.peel(arm.value, stage) {
-                    _ if guard.is_never() => {}
-                    Some(open) => {
-                        let is_distinct = lead.is_distinct || is_join;
-                        self.add_lead(
-                            leads,
-                            edge.from,
-                            open,
-                            Lead {
-                                guard,
-                                route,
-                                is_distinct,
-                            },
-                        );
-                    }
-                    None => {
-                        let value = self.resolve(edge.from, arm.value, &guard, depth);
-                        stage.arms.push(Arm {
-                            guard: Guard::always(),
-                            value,
-                            route,
-                        });
-                    }
-                }
+            for layer in layers {
+                let mut unguarded = Lead::new(Guard::always(), Vec::new());
+                unguarded.past.clone_from(&lead.past);
+                self.end_lead(layer, unguarded, stage);
+            }
+            self.follow_each(from, arms, &lead, stage);
+        }
+    }
+
+    fn follow_each(&mut self, rank: usize, mut arms: Vec<Arm>, lead: &Lead, stage: &mut Stage) {
+        for arm in &mut arms {
+            arm.value = self.peel(arm.value, stage);
+        }
+        let peeled = self.values.join(arms);
+        for arm in self.values.arms(peeled) {
+            let mut lead = lead.clone();
+            let tests = self.locate_tests(rank, &arm.guard);
+            lead.unsettle(&self.anchors(&tests));
+            lead.guard = lead.guard.and(&tests);
+            if !lead.guard.is_never() {
+                self.follow(rank, arm.value, lead, stage);
             }
         }
     }
 
-    /// The open reference that `value` is, or that it adds keys to. The stage notes those keys.
-    fn peel(&self, mut value: Value, stage: &mut Stage) -> Option<Value> {
-        let mut keys = Vec::new();
-        while let Node::Object { base, fields } = &*self.values.node(value) {
-            keys.extend(fields.iter().map(|field| field.0));
-            value = *base;
+    /// Takes up one alternative of a value at a point.
+    fn follow(&mut self, rank: usize, value: Value, mut lead: Lead, stage: &mut Stage) {
+        let depth = stage.question.depth;
+        let (mut value, route) = self.locate(rank, value, depth);
+        lead.route = lead.route.then(route);
+        if let Some(anchor) = self.values.anchor(value) {
+            // The way to the value's own anchor is then a question that other values share.
+            let later = lead.unsettled.partition_point(|&it| it <= anchor);
+            lead.guard = self.settle(lead.guard, lead.unsettled.split_off(later));
         }
-        let is_open = self.values.is_open(value);
-        if is_open && stage.question.depth != Depth::Surface {
+        if value.is_open() || !depth.wants_value() {
+            for lead in self.split(value, lead) {
+                self.add_lead(value, lead, stage);
+            }
+            return;
+        }
+        lead.guard = self.settle(lead.guard, std::mem::take(&mut lead.unsettled));
+        if self.values.has_parts(value) {
+            // The prover is not given all that is known of an object, so each part needs its own.
+            let guard = self.facts.known[rank].and(&lead.guard);
+            value = self.resolve(rank, value, &guard, depth);
+            lead.guard = Guard::always();
+        }
+        self.end_lead(value, lead, stage);
+    }
+
+    fn add_lead(&mut self, mut value: Value, mut lead: Lead, stage: &mut Stage) {
+        let stop = self.next_stop(value, &lead);
+        if stop == 0 {
+            return self.end_lead(value, lead, stage);
+        }
+        if !matches!(&lead.past, Some(past) if past.start <= arriving(stop)) {
+            value = self.return_from_past(value, &mut lead, &mut stage.rounds);
+        }
+        let entry = stage.leads.entry((stop, value));
+        entry.and_modify(|other| other.merge(&lead)).or_insert(lead);
+    }
+
+    fn end_lead(&mut self, value: Value, mut lead: Lead, stage: &mut Stage) {
+        let value = self.return_from_past(value, &mut lead, &mut stage.rounds);
+        stage.arms.push(stage.question.depth.arm(value, &lead));
+    }
+
+    /// The open reference that `value` adds keys to, or else the value. The stage notes those keys.
+    fn peel(&self, value: Value, stage: &mut Stage) -> Value {
+        let (mut bottom, mut keys) = (value, Vec::new());
+        while let Node::Object { base, fields } = self.values.get(bottom) {
+            keys.extend(fields.iter().map(|field| field.0));
+            bottom = *base;
+        }
+        if !bottom.is_open() && !self.values.merge_operands.contains_key(&bottom) {
+            return value;
+        }
+        if stage.question.depth != Depth::Surface {
             stage.written.extend(keys);
         }
-        is_open.then_some(value)
+        bottom
     }
 
     /// Whether a path has grown by JSONata's flattening, which changes only arrays within arrays.
@@ -252,27 +229,12 @@ impl Tracer<'_> {
             .is_some_and(|it| it.steps.windows(ROUNDS).any(is_flattening))
     }
 
-    fn add_lead(&self, leads: &mut Leads, point: PointId, value: Value, lead: Lead) {
-        leads
-            .entry((self.graph[point].rank, point, value))
-            .and_modify(|other| {
-                other.guard = other.guard.or(&lead.guard);
-                other.is_distinct &= other.route.join == lead.route.join;
-                if other.route.catcher != lead.route.catcher {
-                    other.route.catcher = 0;
-                }
-            })
-            .or_insert(lead);
-    }
-
     fn conclude(&mut self, stage: Stage) -> Value {
         let Question {
-            point,
-            value,
-            depth,
-            ..
+            rank, value, depth, ..
         } = stage.question;
-        let mut answer = self.values.join(stage.arms);
+        let answer = self.values.join(stage.arms);
+        let mut answer = self.join_alike(answer, self.graph.id(rank));
         if let Some(head) = stage.endless {
             let length = |value| self.values.as_reference(value).map(|it| it.steps.len());
             let arms = self.values.arms(answer);
@@ -288,98 +250,21 @@ impl Tracer<'_> {
         }
         if !stage.written.is_empty() {
             // Each key is a question of its own: which keys come together is never tracked.
-            let mut guard = stage.question.guard.clone();
-            if value != self.values.root(Root::Data) {
-                guard = guard.and(&self.values.test(value, &Set::OBJECTS));
+            let guard = self.facts.known[rank].and(&stage.question.guard);
+            let mut guard = self.settle(guard, stage.question.unsettled.clone());
+            let is_data = |it: &Reference| matches!(it.root, Root::Data(_)) && it.steps.is_empty();
+            if !self.values.as_reference(value).is_some_and(is_data) {
+                let is_object = self.values.test(value, &Set::OBJECTS);
+                guard = self.assume(rank, &guard, &is_object);
             }
             let mut fields = Vec::new();
             for key in stage.written {
                 let member = self.values.select(value, Step::Key(key));
-                fields.push((key, self.resolve(point, member, &guard, depth.of_parts())));
+                fields.push((key, self.resolve(rank, member, &guard, depth.of_parts())));
             }
             answer = self.overlay(answer, fields);
         }
         self.answers.insert(stage.question, answer);
         answer
-    }
-
-    fn endless(&mut self, point: PointId, sample: Value) -> Value {
-        self.has_given_up = true;
-        let state = &self.graph[point].state;
-        let why = format!(
-            "the loop through `{state}` changes the shape of this data in every round\n\
-             declare the type of its input: {}",
-            self.declaration_advice
-        );
-        let why = self.values.texts.intern(why.as_str());
-        self.values.add(Node::Endless { why, sample })
-    }
-
-    /// Stands for data that is not followed any further.
-    fn beyond_reach(&mut self) -> Value {
-        let label = self
-            .values
-            .texts
-            .intern("data whose route is too involved to follow");
-        self.values.origin(Origin {
-            ty: Builtin::Any.into(),
-            trust: Trust::Computed,
-            owner: PointId::START,
-            label,
-            hint: 0,
-            encloses: None,
-        })
-    }
-}
-
-impl Lead {
-    fn new(guard: Guard) -> Self {
-        Self {
-            guard,
-            route: Route::default(),
-            is_distinct: false,
-        }
-    }
-}
-
-impl Stage {
-    fn new(question: Question, before: Lead) -> Self {
-        Self {
-            question,
-            guard: before.guard,
-            route: before.route,
-            arms: Vec::new(),
-            written: BTreeSet::new(),
-            endless: None,
-            has_looped: false,
-        }
-    }
-}
-
-impl LoopHead {
-    fn has_room_for(&mut self, value: Value, length: usize) -> bool {
-        if length > self.longest {
-            if self.growths == ROUNDS {
-                return false;
-            }
-            self.growths += usize::from(!self.seen.is_empty());
-            self.longest = length;
-        }
-        self.seen.len() < REFERENCES || self.seen.contains_key(&value)
-    }
-
-    /// The guard to go on with, unless all that it allows has been followed.
-    fn widen(&mut self, value: Value, guard: Guard) -> Option<Guard> {
-        let (seen, widenings) = self.seen.entry(value).or_insert((Guard::never(), 0));
-        if seen.covers(&guard) {
-            return None;
-        }
-        *seen = match *widenings / ROUNDS {
-            0 => seen.or(&guard),
-            1 | 2 => seen.or(&guard).hull(),
-            _ => Guard::always(),
-        };
-        *widenings += 1;
-        Some(seen.clone())
     }
 }

@@ -24,6 +24,18 @@ impl Values {
         self.either(values.into_iter().map(|value| (Guard::always(), value)))
     }
 
+    /// A value, with more to tell of how it comes about.
+    pub(in crate::flow) fn routed(&mut self, value: Value, route: Route) -> Value {
+        if route == Route::default() {
+            return value;
+        }
+        self.join([Arm {
+            guard: Guard::always(),
+            value,
+            route,
+        }])
+    }
+
     pub(in crate::flow) fn join(&mut self, arms: impl IntoIterator<Item = Arm>) -> Value {
         let mut joined: Vec<Arm> = Vec::new();
         let mut positions = FxHashMap::default();
@@ -55,7 +67,7 @@ impl Values {
 
     /// The alternatives of a value, none of which has any of its own.
     pub(in crate::flow) fn arms(&self, value: Value) -> Vec<Arm> {
-        match &*self.nodes[value.0] {
+        match self.get(value) {
             Node::Either(arms) => arms.clone(),
             _ => vec![Arm {
                 guard: Guard::always(),

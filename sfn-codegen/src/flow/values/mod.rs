@@ -1,6 +1,7 @@
 //! Values as the analysis knows them: built from literals and from references to other data.
 
 mod either;
+mod node;
 mod select;
 mod sequence;
 mod testing;
@@ -12,100 +13,25 @@ use sfn_shape::prover::{Absence, Step, Trust};
 
 use super::TypeName;
 use super::graph::PointId;
-use super::guard::Guard;
 use super::interner::Interner;
+pub(super) use node::{Arm, Node, Reference, Root, Route, Value};
 
-/// A value in [`Values`]. Equal nodes are one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Value(usize);
-
-/// What a [`Value`] is. Numbers that stand for names and texts index [`Values`]' tables.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) enum Node {
-    Reference(Reference),
-    /// As [`sfn_shape::prover::Term::Missing`].
-    Missing {
-        why: usize,
-        back: usize,
-        absence: Absence,
-    },
-    Null,
-    Boolean(bool),
-    /// The bits of an `f64`.
-    Number(u64),
-    String(usize),
-    /// `{}`, with the texts that name the object built on it, and that help whoever misreads it.
-    Empty {
-        label: usize,
-        hint: usize,
-    },
-    /// `base`, in which, if it is an object, some keys are replaced. They ascend.
-    Object {
-        base: Value,
-        fields: Vec<(usize, Value)>,
-    },
-    /// The keys of two objects, of which the second wins.
-    Merge(Value, Value),
-    Tuple(Vec<Value>),
-    /// An array of any length. In `item`, steps with the number `choice` pick the element at hand.
-    List {
-        choice: usize,
-        item: Value,
-    },
-    /// One of these. With none, there is no such value.
-    Either(Vec<Arm>),
-    /// As [`sfn_shape::prover::Term::Endless`].
-    Endless {
-        why: usize,
-        sample: Value,
-    },
-}
-
-/// What a path selects from some data.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Reference {
-    pub(super) root: Root,
-    pub(super) steps: Vec<Step>,
-    /// Nothing comes of an absence after fewer steps than this.
-    pub(super) sure: usize,
-    /// Whether it is `{}` where the path selects nothing.
-    pub(super) or_empty: bool,
-}
-
-/// What a [`Reference`] starts from. All but an origin mean what they hold at some point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Root {
-    /// The data that flows from state to state.
-    Data,
-    /// The workflow variable with this name.
-    Variable(usize),
-    /// A variable of the analysis's own, such as the input that a Parallel keeps for later.
-    Hidden(usize),
-    /// What the origin with this index produced the last time that it ran.
+/// The number of something that is new each time that a point is left.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Name {
     Origin(usize),
+    Choice(usize),
 }
 
-/// One alternative of a value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Arm {
-    /// What holds when the value is this.
-    pub(super) guard: Guard,
-    pub(super) value: Value,
-    pub(super) route: Route,
-}
-
-/// The texts that tell how an alternative comes about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Route {
-    /// The way into a state that has several.
-    pub(super) join: usize,
-    /// The catcher that is to blame, even where there is no other way.
-    pub(super) catcher: usize,
-    /// Where data was dropped.
-    pub(super) loss: usize,
+impl Name {
+    pub(super) fn number(self) -> usize {
+        let (Self::Origin(number) | Self::Choice(number)) = self;
+        number
+    }
 }
 
 /// A producer of data.
+#[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub(super) ty: TypeName,
     pub(super) trust: Trust,
@@ -137,6 +63,10 @@ pub(super) struct Values {
     pub(super) origins: Vec<Origin>,
     choices: Vec<Choice>,
     derived_choices: FxHashMap<(usize, Step), usize>,
+    /// For what `$merge` makes of an open reference, which may be an array of objects: that reference.
+    pub(super) merge_operands: FxHashMap<Value, Value>,
+    /// The point on whose way out the selections at hand are made.
+    pub(super) moment: PointId,
 }
 
 impl Values {
@@ -148,33 +78,73 @@ impl Values {
             origins: Vec::new(),
             choices: Vec::new(),
             derived_choices: FxHashMap::default(),
+            merge_operands: FxHashMap::default(),
+            moment: PointId::START,
         }
     }
 
     pub(super) fn add(&mut self, node: Node) -> Value {
-        Value(self.nodes.intern(node))
+        let kind = Value::kind(&node);
+        Value::new(self.nodes.intern(node), kind)
     }
 
+    #[cfg(all(test, feature = "schema"))]
+    pub(super) fn count(&self) -> usize {
+        self.nodes.iter().count()
+    }
+
+    pub(super) fn get(&self, value: Value) -> &Node {
+        &self.nodes[value.number()]
+    }
+
+    /// As [`Self::get`], for while values are added.
     pub(super) fn node(&self, value: Value) -> Rc<Node> {
-        Rc::clone(&self.nodes[value.0])
+        Rc::clone(&self.nodes[value.number()])
     }
 
     pub(super) fn as_reference(&self, value: Value) -> Option<&Reference> {
-        match &*self.nodes[value.0] {
+        match self.get(value) {
             Node::Reference(reference) => Some(reference),
             _ => None,
         }
     }
 
-    /// Whether the value is a reference whose meaning depends on the point.
-    pub(super) fn is_open(&self, value: Value) -> bool {
-        self.as_reference(value)
-            .is_some_and(|it| !matches!(it.root, Root::Origin(_)))
+    pub(super) fn anchor(&self, value: Value) -> Option<usize> {
+        if value.is_open() {
+            self.as_reference(value)?.anchor
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn anchored(&mut self, reference: &Reference, anchor: Option<usize>) -> Value {
+        self.add(Node::Reference(Reference {
+            anchor,
+            ..reference.clone()
+        }))
+    }
+
+    /// Whether two references go into one root, and one of them leads on from the other.
+    pub(super) fn overlap(&self, one: Value, other: Value) -> bool {
+        let (Some(one), Some(other)) = (self.as_reference(one), self.as_reference(other)) else {
+            return false;
+        };
+        let shared = one.steps.len().min(other.steps.len());
+        one.root == other.root && shared > 0 && one.steps[..shared] == other.steps[..shared]
+    }
+
+    /// Whether a value is an object or an array that is built of other values.
+    pub(super) fn has_parts(&self, value: Value) -> bool {
+        matches!(
+            self.get(value),
+            Node::Object { .. } | Node::Merge(..) | Node::Tuple(_) | Node::List { .. }
+        )
     }
 
     pub(super) fn root(&mut self, root: Root) -> Value {
         self.add(Node::Reference(Reference {
             root,
+            anchor: None,
             steps: Vec::new(),
             sure: 0,
             or_empty: false,
@@ -226,20 +196,46 @@ impl Values {
         self.choices.len() - 1
     }
 
-    /// The points on whose way out the origin or the elements that a reference names are new.
-    pub(super) fn owners(&self, value: Value) -> impl Iterator<Item = PointId> {
-        self.as_reference(value).into_iter().flat_map(|reference| {
-            let origin = match reference.root {
-                Root::Origin(origin) => Some(self.origins[origin].owner),
-                _ => None,
-            };
-            origin
-                .into_iter()
-                .chain(reference.steps.iter().filter_map(|step| match *step {
-                    Step::Each(choice) | Step::Items(choice) => Some(self.choices[choice].owner),
-                    _ => None,
-                }))
+    /// The origin that a value is a reference into.
+    pub(super) fn origin_of(&self, value: Value) -> Option<Name> {
+        match self.as_reference(value)?.root {
+            Root::Origin(origin) => Some(Name::Origin(origin)),
+            _ => None,
+        }
+    }
+
+    /// The choices by which a reference picks elements.
+    pub(super) fn picks(&self, value: Value) -> impl Iterator<Item = Name> {
+        let steps = self.as_reference(value).map_or(&[][..], |it| &it.steps);
+        steps.iter().filter_map(|step| match *step {
+            Step::Each(choice) | Step::Items(choice) => Some(Name::Choice(choice)),
+            _ => None,
         })
+    }
+
+    pub(super) fn owner(&self, name: Name) -> PointId {
+        match name {
+            Name::Origin(origin) => self.origins[origin].owner,
+            Name::Choice(choice) => self.choices[choice].owner,
+        }
+    }
+
+    /// A name for another run of an origin, or for another pick from the same list.
+    pub(super) fn copy(&mut self, name: Name, owner: PointId) -> Name {
+        match name {
+            Name::Origin(origin) => {
+                self.origins.push(Origin {
+                    owner,
+                    ..self.origins[origin]
+                });
+                Name::Origin(self.origins.len() - 1)
+            }
+            Name::Choice(choice) => {
+                let copy = self.choice(owner);
+                self.choices[copy].parents = self.choices[choice].parents;
+                Name::Choice(copy)
+            }
+        }
     }
 
     pub(super) fn key(&mut self, name: &str) -> Step {
@@ -308,7 +304,7 @@ impl Values {
         while let Node::Object {
             base: lower,
             fields: older,
-        } = &*self.nodes[base.0]
+        } = self.get(base)
             && older.len() <= fields.len()
         {
             fields.extend(older);

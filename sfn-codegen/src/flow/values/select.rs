@@ -223,19 +223,6 @@ impl Values {
                 }
                 Node::Reference(reference)
             }
-            Node::Object { base, fields } => Node::Object {
-                base: rename(self, *base),
-                fields: fields
-                    .iter()
-                    .map(|&(key, it)| (key, rename(self, it)))
-                    .collect(),
-            },
-            &Node::Merge(first, second) => Node::Merge(rename(self, first), rename(self, second)),
-            Node::Tuple(items) => Node::Tuple(items.iter().map(|&it| rename(self, it)).collect()),
-            &Node::List { choice, item } => Node::List {
-                choice,
-                item: rename(self, item),
-            },
             Node::Either(arms) => {
                 let position = self.choices[from].position;
                 let rename_arm = |arm: &Arm| Arm {
@@ -249,7 +236,10 @@ impl Values {
                 let arms: Vec<_> = arms.iter().map(rename_arm).collect();
                 return self.join(arms);
             }
-            _ => return value,
+            node => match node.with_parts(&mut |part| rename(self, part)) {
+                Some(node) => node,
+                None => return value,
+            },
         };
         self.add(node)
     }
@@ -312,7 +302,7 @@ impl Values {
     fn explain_unknown_key(&self, object: Value, key: usize, label: usize, hint: usize) -> String {
         let mut keys = Vec::new();
         let mut layer = object;
-        while let Node::Object { base, fields } = &*self.nodes[layer.0] {
+        while let Node::Object { base, fields } = self.get(layer) {
             let is_there = |value: Value| {
                 !matches!(
                     *self.node(value),
@@ -382,6 +372,6 @@ impl Reference {
 
     /// Whether it is known to select something.
     pub(super) fn is_sure(&self) -> bool {
-        self.sure > self.steps.len() || self.root == Root::Data && self.steps.is_empty()
+        self.sure > self.steps.len() || matches!(self.root, Root::Data(_)) && self.steps.is_empty()
     }
 }

@@ -5,7 +5,6 @@ use sfn_shape::prover::{Absence, Builtin, Step, Trust};
 
 use super::{Node, Origin, Reference, Root, Value, Values};
 use crate::flow::TypeName;
-use crate::flow::graph::PointId;
 use crate::flow::guard::{Guard, Outcome};
 use crate::flow::set::Set;
 
@@ -79,7 +78,7 @@ impl Values {
             Node::Tuple(items) if items.len() == 1 => return self.select(items[0], field),
             node => {
                 let is_empty = matches!(node, Node::Tuple(items) if items.is_empty());
-                (self.choice(PointId::START), Outcome::constant(!is_empty))
+                (self.choice(self.moment), Outcome::constant(!is_empty))
             }
         };
         let choice = self.derive(known, field);
@@ -99,7 +98,7 @@ impl Values {
 
     /// The same of a short tuple. Mostly one branch of a Parallel has the field, and gives the result.
     fn gather_from_few(&mut self, elements: &[Value], field: Step) -> Value {
-        let choice = self.choice(PointId::START);
+        let choice = self.choice(self.moment);
         let members: Vec<_> = elements.iter().map(|&it| self.select(it, field)).collect();
         let pluralities: Vec<_> = members
             .iter()

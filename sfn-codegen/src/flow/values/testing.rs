@@ -4,7 +4,7 @@ use sfn_asl::Relation;
 use sfn_shape::prover::Absence;
 
 use super::{Arm, Node, Reference, Value, Values};
-use crate::flow::guard::{Guard, Outcome};
+use crate::flow::guard::{Case, Guard, Outcome};
 use crate::flow::set::Set;
 
 impl Values {
@@ -63,11 +63,58 @@ impl Values {
         Guard::test(place, set)
     }
 
+    /// The references among the first `limit` parts of a value, but for those of alternatives that
+    /// have the tests of `case` themselves.
+    pub(in crate::flow) fn untested_references(
+        &self,
+        value: Value,
+        case: &Case,
+        limit: usize,
+    ) -> Vec<&Reference> {
+        let is_told = |arm: &&Arm| {
+            let has_all = |own: &Case| own.tests().ends_with(case.tests());
+            arm.guard.cases().iter().any(has_all)
+        };
+        let (mut parts, mut references) = (vec![value], Vec::new());
+        for index in 0..limit {
+            match parts.get(index).map(|&part| self.get(part)) {
+                None => break,
+                Some(Node::Reference(reference)) => references.push(reference),
+                Some(Node::Object { base, fields }) => {
+                    parts.push(*base);
+                    parts.extend(fields.iter().take(limit).map(|field| field.1));
+                }
+                Some(Node::Merge(first, second)) => parts.extend([first, second]),
+                Some(Node::Tuple(items)) => parts.extend(items.iter().take(limit)),
+                Some(Node::List { item, .. }) => parts.push(*item),
+                Some(Node::Either(arms)) => {
+                    parts.extend(arms.iter().filter(|it| !is_told(it)).map(|arm| arm.value));
+                }
+                Some(_) => {}
+            }
+        }
+        references
+    }
+
     /// What holds when `value` is in `set`, and when it is not.
     pub(in crate::flow) fn outcome(&mut self, value: Value, set: &Set) -> Outcome {
         Outcome {
             yes: self.test(value, set),
             no: self.test(value, &set.complement()),
+        }
+    }
+}
+
+impl Reference {
+    /// How many steps a place shares with it, and one more for the root. It is the most for a place in it.
+    pub(in crate::flow) fn kinship(&self, place: &Self) -> usize {
+        if self.root != place.root {
+            return 0;
+        }
+        let pairs = self.steps.iter().zip(&place.steps);
+        match pairs.take_while(|(mine, theirs)| mine == theirs).count() {
+            shared if shared == self.steps.len() => usize::MAX,
+            shared => shared + 1,
         }
     }
 }

@@ -43,6 +43,9 @@ impl<'e> Interpreter<'_, '_, 'e> {
             let next = self
                 .values()
                 .either([(is_array.yes, several), (is_array.no, one)]);
+            if one.is_open() {
+                self.values().merge_operands.insert(next, one);
+            }
             merged = Some(match merged {
                 Some(merged) => self.merge_two(merged, next),
                 None => next,
@@ -64,6 +67,9 @@ impl<'e> Interpreter<'_, '_, 'e> {
         }
         let member = |&(key, _): &(usize, Value)| (key, values.select(merged, Step::Key(key)));
         let members: Vec<_> = fields.iter().map(member).collect();
+        if values.merge_operands.contains_key(&first) {
+            return values.overlay(first, members);
+        }
         values.map(first, |values, arm| values.overlay(arm, members.clone()))
     }
 }

@@ -3,23 +3,18 @@
 //! A guard may say less than is known, and never more. So it can be made smaller at will, and it
 //! cannot be negated: a test gives a guard for each of its answers.
 
-use std::hash::{Hash, Hasher};
+mod case;
+
 use std::rc::Rc;
 
 use super::set::Set;
 use super::values::Value;
+pub(super) use case::{Case, Test, says_is_array};
 
 /// Past this many cases, a guard keeps what they share.
 const CASES: usize = 8;
-/// Past this many tests, a case forgets the earliest.
-const TESTS: usize = 64;
-
-/// That the value at a place is in a set.
-pub(super) type Test = (Value, Rc<Set>);
-
-/// Tests that all hold, in the order of their places.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Case(Vec<Test>);
+/// Once a test rules out this many values, a later one that rules out a few more is forgotten.
+const EXCLUSIONS: usize = 256;
 
 /// Cases of which one holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,86 +25,6 @@ pub(super) struct Guard(Rc<[Case]>);
 pub(super) struct Outcome {
     pub(super) yes: Guard,
     pub(super) no: Guard,
-}
-
-impl Case {
-    pub(super) fn tests(&self) -> &[Test] {
-        &self.0
-    }
-
-    fn get(&self, place: Value) -> Option<&Rc<Set>> {
-        let index = self
-            .0
-            .binary_search_by_key(&place, |(place, _)| *place)
-            .ok()?;
-        Some(&self.0[index].1)
-    }
-
-    fn and(&self, other: &Self) -> Option<Self> {
-        let (long, short) = if self.0.len() < other.0.len() {
-            (other, self)
-        } else {
-            (self, other)
-        };
-        let mut tests = long.0.clone();
-        for (place, set) in &short.0 {
-            match tests.binary_search_by_key(place, |(place, _)| *place) {
-                Ok(index) if tests[index].1 == *set => {}
-                Ok(index) => {
-                    let both = tests[index].1.intersection(set);
-                    if both.is_empty() {
-                        return None;
-                    }
-                    tests[index].1 = both.into();
-                }
-                Err(index) => tests.insert(index, (*place, Rc::clone(set))),
-            }
-        }
-        tests.drain(..tests.len().saturating_sub(TESTS));
-        Some(Self(tests))
-    }
-
-    /// Whether this holds whenever `other` does.
-    fn covers(&self, other: &Self) -> bool {
-        let is_implied = |(place, set): &Test| other.get(*place).is_some_and(|it| set.covers(it));
-        self.0.iter().all(is_implied)
-    }
-
-    /// The most that holds in both cases.
-    fn hull(&self, other: &Self) -> Self {
-        let widen = |(place, set): &Test| {
-            let theirs = other.get(*place)?;
-            let either = if set == theirs {
-                Rc::clone(set)
-            } else {
-                set.union(theirs).into()
-            };
-            (!either.is_trivial()).then_some((*place, either))
-        };
-        Self(self.0.iter().filter_map(widen).collect())
-    }
-
-    /// One case that holds just when either does, if there is one.
-    fn merge(&self, other: &Self) -> Option<Self> {
-        if self.covers(other) {
-            return Some(self.clone());
-        }
-        if other.covers(self) {
-            return Some(other.clone());
-        }
-        let pairs = || self.0.iter().zip(&other.0);
-        let is_alike = self.0.len() == other.0.len()
-            && pairs().all(|(mine, theirs)| mine.0 == theirs.0)
-            && pairs().filter(|(mine, theirs)| mine.1 != theirs.1).count() == 1;
-        is_alike.then(|| self.hull(other))
-    }
-}
-
-impl Hash for Case {
-    // The macro runs unoptimized, and to hash all of a long case would be a third of its time.
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.0.len(), self.0.first(), self.0.last()).hash(state);
-    }
 }
 
 impl Guard {
@@ -151,20 +66,44 @@ impl Guard {
         self.0.is_empty()
     }
 
+    /// Whether it tests an open place.
+    pub(super) fn is_open(&self) -> bool {
+        let is_open = |case: &Case| matches!(case.0.last(), Some((place, _)) if place.is_open());
+        self.0.iter().any(is_open)
+    }
+
+    /// Both. Where that has too many cases, those of `other` are the ones that stay apart.
     pub(super) fn and(&self, other: &Self) -> Self {
+        self.and_up_to(other, EXCLUSIONS)
+    }
+
+    /// As [`Self::and`], however many values are ruled out. That is for whether any is left.
+    pub(super) fn and_all(&self, other: &Self) -> Self {
+        self.and_up_to(other, usize::MAX)
+    }
+
+    fn and_up_to(&self, other: &Self, exclusions: usize) -> Self {
         if other.is_always() {
             return self.clone();
         }
         if self.is_always() {
             return other.clone();
         }
+        if self.0.len() * other.0.len() > 2 * CASES {
+            // Not every pair is worth a look, as few of them could be kept.
+            let narrowed = self.and_up_to(&other.hull(), exclusions);
+            if narrowed.0.len() * other.0.len() > 2 * CASES {
+                return narrowed.hull().and_up_to(other, exclusions);
+            }
+            return narrowed.and_up_to(other, exclusions);
+        }
         let pairs = self
             .0
             .iter()
             .flat_map(|mine| other.0.iter().map(move |theirs| (mine, theirs)));
-        pairs
-            .filter_map(|(mine, theirs)| mine.and(theirs))
-            .collect()
+        let both = Self::merged(pairs.filter_map(|(mine, theirs)| mine.and(theirs, exclusions)));
+        both.fewer()
+            .unwrap_or_else(|many| many.hull().and_up_to(other, exclusions))
     }
 
     pub(super) fn or(&self, other: &Self) -> Self {
@@ -172,6 +111,21 @@ impl Guard {
             return self.clone();
         }
         self.0.iter().chain(other.0.iter()).cloned().collect()
+    }
+
+    /// Any of these. They are joined in halves, so that no set grows by one value at a time.
+    pub(super) fn any(guards: &[Self]) -> Self {
+        match guards {
+            [] => Self::never(),
+            [only] => only.clone(),
+            _ if guards.len() <= EXCLUSIONS => {
+                guards.iter().fold(Self::never(), |any, it| any.or(it))
+            }
+            _ => {
+                let (first, second) = guards.split_at(guards.len() / 2);
+                Self::any(first).or(&Self::any(second))
+            }
+        }
     }
 
     /// Whether this surely holds whenever `other` does.
@@ -209,22 +163,85 @@ impl Guard {
         self.0.iter().map(keep).collect()
     }
 
-    /// Splits it into two that hold together: as much as tests only chosen places, and the rest.
-    pub(super) fn factor(&self, is_chosen: impl Fn(Value) -> bool) -> (Self, Self) {
-        if self.places().all(&is_chosen) {
-            return (self.clone(), Self::always());
+    /// The cases that are chosen, and the others.
+    pub(super) fn partition(&self, is_chosen: impl Fn(&Case) -> bool) -> (Self, Self) {
+        if self.0.iter().all(&is_chosen) {
+            return (self.clone(), Self::never());
         }
-        let is_common = |place| {
-            is_chosen(place)
-                && self
-                    .0
-                    .iter()
-                    .all(|case| case.get(place) == self.0[0].get(place))
+        let (chosen, others): (Vec<_>, Vec<_>) = self.0.iter().cloned().partition(is_chosen);
+        (Self(chosen.into()), Self(others.into()))
+    }
+
+    pub(super) fn closed_part(&self) -> Self {
+        if self.is_open() {
+            self.without(Value::is_open)
+        } else {
+            self.clone()
+        }
+    }
+
+    pub(super) fn open_part(&self) -> Self {
+        if self.is_open() {
+            self.without(|place| !place.is_open())
+        } else {
+            Self::constant(!self.is_never())
+        }
+    }
+
+    /// Whether all its cases say the same of a place.
+    pub(super) fn is_common(&self, place: Value) -> bool {
+        let mut sets = self.0.iter().map(|case| case.get(place));
+        let first = sets.next();
+        sets.all(|set| Some(set) == first)
+    }
+
+    /// Forgets the tests that it has from `known`.
+    pub(super) fn beyond(&self, known: &Self) -> Self {
+        let is_new = |(place, set): &&Test| {
+            let has_it = |case: &Case| case.get(*place) == Some(set);
+            !known.0.iter().any(has_it) || self.is_common(*place) && !known.0.iter().all(has_it)
         };
-        (
-            self.without(|place| !is_common(place)),
-            self.without(is_common),
-        )
+        let keep = |case: &Case| Case(case.0.iter().filter(is_new).cloned().collect());
+        self.0.iter().map(keep).collect()
+    }
+
+    /// The guard, unless it has too many cases even without what goes with something being an array.
+    /// Most operands of JSONata could be one, for all the analysis knows, and types mostly deny it.
+    fn fewer(self) -> Result<Self, Self> {
+        if self.0.len() <= CASES {
+            return Ok(self);
+        }
+        if !self.places().any(Value::is_plurality) {
+            return Err(self);
+        }
+        let shared = self.hull();
+        let simplify = |case: &Case| {
+            let mut tests = case.0.iter();
+            let own = match tests.find(|it| says_is_array(it) && !self.is_common(it.0)) {
+                Some(test) => vec![test.clone()],
+                None => Vec::from_iter(case.0.iter().filter(|it| !it.0.is_plurality()).cloned()),
+            };
+            shared.0[0].and(&Case(own), usize::MAX)
+        };
+        let fewer = Self::merged(self.0.iter().filter_map(simplify));
+        if fewer.0.len() <= CASES {
+            Ok(fewer)
+        } else {
+            Err(self)
+        }
+    }
+
+    /// Any of these cases, however many they are.
+    fn merged(given: impl IntoIterator<Item = Case>) -> Self {
+        let mut cases: Vec<Case> = Vec::new();
+        for mut case in given {
+            while let Some((index, merged)) = merger(&cases, &case) {
+                cases.remove(index);
+                case = merged;
+            }
+            cases.push(case);
+        }
+        Self(cases.into())
     }
 
     /// Puts a guard in place of each test for which `replace` gives one.
@@ -256,20 +273,9 @@ impl From<Case> for Guard {
 
 impl FromIterator<Case> for Guard {
     fn from_iter<I: IntoIterator<Item = Case>>(given: I) -> Self {
-        let mut cases: Vec<Case> = Vec::new();
-        for mut case in given {
-            while let Some((index, merged)) = merger(&cases, &case) {
-                cases.remove(index);
-                case = merged;
-            }
-            cases.push(case);
-        }
-        let guard = Self(cases.into());
-        if guard.0.len() > CASES {
-            guard.hull()
-        } else {
-            guard
-        }
+        Self::merged(given)
+            .fewer()
+            .unwrap_or_else(|many| many.hull())
     }
 }
 
@@ -299,8 +305,8 @@ impl Outcome {
     /// This test, and then, if it passes, `other`.
     pub(super) fn and(&self, other: &Self) -> Self {
         Self {
-            yes: self.yes.and(&other.yes),
-            no: self.no.or(&self.yes.and(&other.no)),
+            yes: self.yes.and_all(&other.yes),
+            no: self.no.or(&self.yes.and_all(&other.no)),
         }
     }
 

@@ -1,0 +1,165 @@
+//! What a value is made of.
+
+use sfn_asl::ScopeId;
+use sfn_shape::prover::{Absence, Step};
+
+use crate::flow::guard::Guard;
+
+/// A value in [`Values`](super::Values). Equal nodes are one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::flow) struct Value(usize);
+
+impl Value {
+    /// The bit of an open reference. It puts a guard's open tests after its closed ones.
+    const OPEN: usize = 1 << (usize::BITS - 1);
+    /// The bit of a reference whose last step is [`Step::Plurality`].
+    const PLURALITY: usize = 1;
+
+    pub(super) fn new(number: usize, kind: usize) -> Self {
+        Self(number << 1 | kind)
+    }
+
+    /// The bits for a node.
+    pub(super) fn kind(node: &Node) -> usize {
+        let Node::Reference(Reference { root, steps, .. }) = node else {
+            return 0;
+        };
+        let open = if matches!(root, Root::Origin(_)) {
+            0
+        } else {
+            Self::OPEN
+        };
+        match steps[..] {
+            [.., Step::Plurality] => open | Self::PLURALITY,
+            _ => open,
+        }
+    }
+
+    pub(in crate::flow) fn bits(self) -> usize {
+        self.0
+    }
+
+    pub(super) fn number(self) -> usize {
+        (self.0 & !Self::OPEN) >> 1
+    }
+
+    /// Whether it is a reference that asks whether JSONata finds an array.
+    pub(in crate::flow) fn is_plurality(self) -> bool {
+        self.0 & Self::PLURALITY != 0
+    }
+
+    /// Whether it is a reference that does not start from an origin.
+    pub(in crate::flow) fn is_open(self) -> bool {
+        self.0 >= Self::OPEN
+    }
+}
+
+/// What a [`Value`] is. Numbers that stand for names and texts index the values' tables.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(in crate::flow) enum Node {
+    Reference(Reference),
+    /// As [`sfn_shape::prover::Term::Missing`].
+    Missing {
+        why: usize,
+        back: usize,
+        absence: Absence,
+    },
+    Null,
+    Boolean(bool),
+    /// The bits of an `f64`.
+    Number(u64),
+    String(usize),
+    /// `{}`, with the texts that name the object built on it, and that help whoever misreads it.
+    Empty {
+        label: usize,
+        hint: usize,
+    },
+    /// `base`, in which, if it is an object, some keys are replaced. They ascend.
+    Object {
+        base: Value,
+        fields: Vec<(usize, Value)>,
+    },
+    /// The keys of two objects, of which the second wins.
+    Merge(Value, Value),
+    Tuple(Vec<Value>),
+    /// An array of any length. In `item`, steps with the number `choice` pick the element at hand.
+    List {
+        choice: usize,
+        item: Value,
+    },
+    /// One of these. With none, there is no such value.
+    Either(Vec<Arm>),
+    /// As [`sfn_shape::prover::Term::Endless`].
+    Endless {
+        why: usize,
+        sample: Value,
+    },
+}
+
+impl Node {
+    /// The same object or array, of other parts.
+    pub(in crate::flow) fn with_parts(
+        &self,
+        change: &mut dyn FnMut(Value) -> Value,
+    ) -> Option<Self> {
+        Some(match self {
+            Self::Object { base, fields } => Self::Object {
+                base: change(*base),
+                fields: fields.iter().map(|&(key, it)| (key, change(it))).collect(),
+            },
+            &Self::Merge(first, second) => Self::Merge(change(first), change(second)),
+            Self::Tuple(items) => Self::Tuple(items.iter().map(|&it| change(it)).collect()),
+            &Self::List { choice, item } => Self::List {
+                choice,
+                item: change(item),
+            },
+            _ => return None,
+        })
+    }
+}
+
+/// What a path selects from some data.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::flow) struct Reference {
+    pub(in crate::flow) root: Root,
+    /// The rank of the point at which an open root is meant, if not the one at hand.
+    pub(in crate::flow) anchor: Option<usize>,
+    pub(in crate::flow) steps: Vec<Step>,
+    /// Nothing comes of an absence after fewer steps than this.
+    pub(in crate::flow) sure: usize,
+    /// Whether it is `{}` where the path selects nothing.
+    pub(in crate::flow) or_empty: bool,
+}
+
+/// What a [`Reference`] starts from. All but an origin mean what they hold at some point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::flow) enum Root {
+    /// The data that flows from state to state in a scope.
+    Data(ScopeId),
+    /// The workflow variable with this name.
+    Variable(usize),
+    /// A variable of the analysis's own, such as the result of a Parallel's branch.
+    Hidden(usize),
+    /// What the origin with this index produced the last time that it ran.
+    Origin(usize),
+}
+
+/// One alternative of a value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::flow) struct Arm {
+    /// What holds when the value is this.
+    pub(in crate::flow) guard: Guard,
+    pub(in crate::flow) value: Value,
+    pub(in crate::flow) route: Route,
+}
+
+/// The texts that tell how an alternative comes about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(in crate::flow) struct Route {
+    /// The way into a state that has several.
+    pub(in crate::flow) join: usize,
+    /// The catcher that is to blame, even where there is no other way.
+    pub(in crate::flow) catcher: usize,
+    /// Where data was dropped.
+    pub(in crate::flow) loss: usize,
+}
