@@ -31,7 +31,7 @@ pub(crate) const FAMILIES: &[Family] = &[
     flow("flow, JSONata optional keys", 150, jsonata_optional_keys),
     flow("flow, merges", 100, merges),
     flow("flow, optional merges", 25, optional_merges),
-    flow("flow, optional JsonMerges", 25, optional_json_merges),
+    flow("flow, optional JsonMerges", 10, optional_json_merges),
     flow("flow, looped far reads", 400, |it| looped(far_reads(it))),
     flow("flow, looped options", 200, |it| looped(options(it))),
     flow("flow, looped pollers", 200, |it| looped(pollers(it))),
@@ -41,7 +41,7 @@ pub(crate) const FAMILIES: &[Family] = &[
         looped(jsonata_keys(it))
     }),
     flow("flow, looped merges", 25, |it| looped(optional_merges(it))),
-    flow("flow, looped JsonMerges", 25, |it| {
+    flow("flow, looped JsonMerges", 10, |it| {
         looped(optional_json_merges(it))
     }),
     flow("flow, restarts", 200, |it| retries(it, |_| 0)),

@@ -138,6 +138,9 @@ impl Guard {
 
     /// The one case that holds in all of its cases.
     pub(super) fn hull(&self) -> Self {
+        if self.0.len() < 2 {
+            return self.clone();
+        }
         self.0
             .iter()
             .cloned()

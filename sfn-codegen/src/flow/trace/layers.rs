@@ -99,7 +99,7 @@ impl Tracer<'_> {
         {
             return value;
         }
-        self.resolve(rank, value, &self.known(rank), depth)
+        self.resolve(rank, value, &self.known(rank).hull(), depth)
     }
 
     fn may_be_open(&self, value: Value) -> bool {

@@ -142,6 +142,9 @@ impl Tracer<'_> {
         };
         let is_kept = |place| is_of_root(place) || self.values.overlap(value, place);
         lead.guard = lead.guard.without(|it| it.is_open() && !is_kept(it));
+        if value.is_open() {
+            lead.guard = lead.guard.hull();
+        }
         let anchors = self.anchors(&lead.guard);
         lead.unsettled.retain(|anchor| anchors.contains(anchor));
     }
@@ -180,6 +183,7 @@ impl Depth {
     pub(super) fn arm(self, value: Value, lead: &Lead) -> Arm {
         let (guard, route) = match self {
             Self::Tests | Self::Nothing => (lead.guard.clone(), Route::default()),
+            Self::Layers => (lead.guard.closed_part().hull(), lead.route),
             _ => (lead.guard.closed_part(), lead.route),
         };
         Arm {

@@ -181,7 +181,10 @@ impl Tracer<'_> {
         lead.guard = self.settle(lead.guard, std::mem::take(&mut lead.unsettled));
         if self.values.has_parts(value) {
             // The prover is not given all that is known of an object, so each part needs its own.
-            let guard = self.facts.known[rank].and(&lead.guard);
+            let guard = match self.is_weary() {
+                true => self.facts.known[rank].hull().and(&lead.guard.hull()),
+                false => self.facts.known[rank].and(&lead.guard),
+            };
             value = self.resolve(rank, value, &guard, depth);
             lead.guard = Guard::always();
         }
