@@ -478,3 +478,19 @@ fn many_optional_merges_keep_what_was_there() {
     assert!(!is_ok("$o.payment", "{'qty': $o.id}"));
     assert!(!is_ok("$o.payment", "$merge([$o.line, {'qty': $o.id}])"));
 }
+
+#[test]
+fn a_path_from_an_array_that_is_built_empty_gives_that_array() {
+    assert_verdicts(
+        "
+        $exists($length([].[a])) :: boolean => `[].[a]` is a list, but must be a string
+        $exists($length([$o.note].(1)[false])) :: boolean => `[$o.note].(1)[false]` is a list
+        $sum([$o.line, $o.line].qty) :: number => proved
+        [[$o.line, $o.line].sku] :: [string] => proved
+        [[$o.lines, $o.more].sku] :: [string] => proved
+        $count([$o.lines, $o.more].sku) :: integer => proved
+        $join([$o.lines, $o.more].sku) & '' :: string => proved
+        [[$o.lines].{'n': qty}.n] :: [integer] => proved
+        ",
+    );
+}

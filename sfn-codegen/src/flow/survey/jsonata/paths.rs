@@ -62,6 +62,14 @@ impl<'e> Interpreter<'_, '_, 'e> {
         if let Some(last) = steps[..done].last() {
             found = self.stages(found, last, place);
         }
+        let built = match (steps, &found) {
+            ([first, _, ..], &Found::Value(array))
+                if matches!(first.node, AstNode::Array(_)) && !has_filter(first) =>
+            {
+                Some(array)
+            }
+            _ => None,
+        };
         while done < steps.len() {
             // Fields are taken together, up to the first that has brackets.
             let is_bare = |step: &&PathStep| is_field(step) && step.stages.is_empty();
@@ -77,7 +85,7 @@ impl<'e> Interpreter<'_, '_, 'e> {
         let keeps_array = steps
             .iter()
             .any(|step| step.stages.contains(&Stage::KeepArray));
-        match found {
+        let found = match found {
             // Parentheses have collapsed their sequence before `[]` sees it.
             _ if matches!(steps, [only] if matches!(only.node, AstNode::Block(_)) && !has_filter(only)) => {
                 found
@@ -91,7 +99,33 @@ impl<'e> Interpreter<'_, '_, 'e> {
                 Found::Sequence(self.singleton(value).staying_array())
             }
             found => found,
+        };
+        match built {
+            Some(array) => self.unless_built_empty(found, array, keeps_array),
+            None => found,
         }
+    }
+
+    /// A path ends at once if it starts by building an empty array, and gives that array.
+    fn unless_built_empty(
+        &mut self,
+        found: Found<'e>,
+        built: Value,
+        keeps_array: bool,
+    ) -> Found<'e> {
+        let is_empty = self.values().is_empty_array(built);
+        if is_empty.is_never() {
+            return found;
+        }
+        let mut empty = self.values().add(Node::Tuple([].into()));
+        if keeps_array {
+            empty = self.values().add(Node::Tuple([empty].into()));
+        }
+        let result = self.settle(found);
+        Found::Value(
+            self.values()
+                .either([(is_empty, empty), (Guard::always(), result)]),
+        )
     }
 
     /// What a path starts from, and how many steps that takes.
