@@ -11,7 +11,7 @@ const OVERLAYS: usize = usize::MAX;
 
 /// Builds [`Tables::filter`](super::Tables::filter) for these tables.
 ///
-/// Its length is a power of two. A key of a layer sets one bit: that of its [`place`], in the byte
+/// Its length is a power of two. A key of a layer sets one bit: that of its `place`, in the byte
 /// that the place and the layer's term give by exclusive or.
 pub fn filter(terms: &[Term], entries: &[Entry], names: &[Name<'_>]) -> Vec<u8> {
     let mut filter = vec![0; (BYTES_PER_ENTRY * entries.len()).next_power_of_two()];
